@@ -1,0 +1,53 @@
+"""Checks on what users pass in. Each raises an InputError that names the cause."""
+
+import difflib
+import math
+from collections.abc import Collection
+from numbers import Integral, Real
+from typing import Any
+
+import psutil
+
+from neurorl.errors import InputError
+
+
+def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not abs(value) < 1e300:
+        raise InputError(f"{name} must be a finite number, not {value!r}")
+    if not low <= float(value) <= high:
+        bounds = f"at least {low:g}" if high == math.inf else f"between {low:g} and {high:g}"
+        raise InputError(f"{name} must be {bounds}, not {value}")
+    return float(value)
+
+
+def integer(name: str, value: Any, low: int, high: int = 2**31 - 1) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise InputError(f"{name} must be a whole number, not {value!r}")
+    if not low <= int(value) <= high:
+        raise InputError(f"{name} must be between {low} and {high:,}, not {value}")
+    return int(value)
+
+
+def flag(name: str, value: Any) -> bool:
+    if value not in (True, False):
+        raise InputError(f"{name} must be true or false, not {value!r}")
+    return bool(value)
+
+
+def one_of(kind: str, value: Any, known: Collection[str]) -> str:
+    if isinstance(value, str) and value in known:
+        return value
+    close = difflib.get_close_matches(str(value).lower(), list(known), n=1)
+    hint = f" Did you mean {close[0]!r}?" if close else ""
+    raise InputError(f"unknown {kind} {value!r}.{hint} Choose from: {', '.join(known)}")
+
+
+def free_memory() -> int:
+    return int(psutil.virtual_memory().available)
+
+
+def fits_in_memory(what: str, size: float, remedy: str) -> None:
+    if size > (free := free_memory()):
+        raise InputError(
+            f"{what} would need {size / 1e9:,.1f} GB of memory and {free / 1e9:,.1f} GB is free; {remedy}"
+        )

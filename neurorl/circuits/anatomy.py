@@ -1,0 +1,109 @@
+"""The one set of circuit constants, and the sizes of a network. Times are in ms and rates in Hz."""
+
+from dataclasses import dataclass
+
+from neurorl import checks
+from neurorl.errors import InputError
+from neurorl.parameters import setting
+
+# Brian2's C++ scheduler compares clocks to 1e-14 s, so after a minute two clocks only coincide if their
+# ratio is a power of two. Every clock here is 1 ms times such a power.
+TIME_STEPS = (2.0, 1.0, 0.5, 0.25, 0.125)
+BEAT = 4  # cortex and gates
+SAMPLE = 8  # recorded rates
+BAR = 16  # the task and the background input
+
+# One step of the task is one cycle, in two phases.
+CYCLE = 400
+CHOICE = 144  # the state is shown and an action wins; then the next state and the reward are shown
+VOLLEY = 80  # each is shown for this long, which leaves the populations time to settle
+RACE = 48  # the actor's dendrites have reached their plateau, and its cells may fire
+TAG = 104  # old eligibility has faded and the winner is settled; synapses are tagged until CHOICE
+WARM_UP = CYCLE - BAR  # blank time before the first step, so that tonic firing is steady
+
+CORTICAL_CELLS = 10  # for each state
+TAU_SYNAPSE = 4
+TAU_MEMBRANE = 20
+TAU_BALANCE = 4  # an interneuron cancels its population's excess spikes this fast
+RESET_JITTER = 0.2  # in thresholds; keeps cells out of step
+
+LOWEST_RATE = 15  # of value cells and pallidum at the edge of the task's range, as headroom
+RATE_SPAN = 100  # what the task's range of values adds to that
+STRIATAL_NOISE = 0.3  # background input, in thresholds
+
+DOPAMINE_RATE = 6
+LONGEST_PAUSE = 170  # what the task's largest error causes, if it is negative
+DOPAMINE_NOISE = 0.4
+TAU_DOPAMINE = 20  # reuptake
+TAU_FORGET = 10  # the fastest that eligibility fades: with lam = 0, and between episodes
+
+TAU_DENDRITE = 8
+URGENCY = 400  # of the winning action's cells together, reached at the end of the volley
+LATERAL_INHIBITION = 20  # per spike of a rival, in natural-log units of firing intensity
+TAU_LATERAL = 25
+RESTING_PREFERENCE = 100  # common to all actions, so that cortical synapses start well above 0
+
+MAX_BLOCK_SYNAPSES = 2_000_000
+BYTES_PER_SYNAPSE = 120  # with Brian2's index tables, and the copies that carry weights in and out
+SMALLEST_TABLE = 16_384
+
+
+@dataclass(frozen=True)
+class Circuit:
+    dt: float = setting(1.0, "time step in ms: 2, 1, 0.5, 0.25 or 0.125")
+    value_cells: int = setting(32, "spiking value neurons, and as many in the pallidum")
+    dopamine_cells: int = setting(64, "spiking dopamine neurons")
+    actor_cells: int = setting(8, "spiking neurons for each action")
+    clamp_dopamine: bool = setting(False, "hold dopamine neurons at their tonic rate")
+    delayed_pathway: bool = setting(True, "false cuts the delayed inhibition of dopamine neurons")
+    plasticity: str = setting("cyclewise", "stepwise integrates every synapse at every time step (slow)")
+
+    def __post_init__(self) -> None:
+        if checks.number("dt", self.dt) not in TIME_STEPS:
+            raise InputError(
+                f"dt must be one of {', '.join(f'{dt:g}' for dt in TIME_STEPS)} (ms), not {self.dt}"
+            )
+        for name in ("value_cells", "dopamine_cells", "actor_cells"):
+            checks.integer(name, getattr(self, name), 1)
+        for name in ("clamp_dopamine", "delayed_pathway"):
+            checks.flag(name, getattr(self, name))
+        checks.one_of("plasticity", self.plasticity, ("cyclewise", "stepwise"))
+
+
+@dataclass(frozen=True)
+class Sizes:
+    """Everything that is compiled into a network. All else is set when it runs."""
+
+    spiking: bool
+    agents: int
+    states: int
+    actions: int
+    table: int  # room for the task's outcomes and for its schedule
+    dt: float
+    cortical_cells: int
+    value_cells: int
+    dopamine_cells: int
+    actor_cells: int
+    plasticity: str
+    record: tuple[str, ...] = ()
+    recorded: tuple[int, ...] = ()  # agents, counted within the block
+
+    @property
+    def synapses(self) -> int:
+        return (
+            self.agents
+            * self.states
+            * self.cortical_cells
+            * (self.value_cells + self.actions * self.actor_cells)
+        )
+
+    @property
+    def neurons(self) -> int:
+        central = 2 * self.value_cells + self.dopamine_cells + self.actions * self.actor_cells
+        return self.agents * (self.states * self.cortical_cells + central)
+
+    @property
+    def weight_shapes(self) -> dict[str, tuple[int, ...]]:
+        """Plastic synapses lie in the order [agent, state, cortical cell, population, its cell]."""
+        source = self.agents, self.states, self.cortical_cells
+        return {"critic": (*source, 1, self.value_cells), "actor": (*source, self.actions, self.actor_cells)}

@@ -1,0 +1,70 @@
+"""Measuring a network. Nothing here feeds back into it."""
+
+import numpy as np
+from brian2 import Clock, SpikeMonitor, StateMonitor, ms
+
+from neurorl.circuits.anatomy import CYCLE, SAMPLE
+from neurorl.circuits.recording import POOLS, POPULATIONS
+from neurorl.circuits.wiring import Wiring, link
+
+TRANSITION = {
+    **dict.fromkeys(("playing", "episode", "state", "action", "next_state", "terminal", "ended"), "integer"),
+    "reward": "1",
+    "reaction_time": "second",
+}
+COUNTS = """
+value_count : 1 (linked)
+dopamine_count : 1 (linked)
+value_midway : 1
+dopamine_midway : 1
+"""
+MARK = """
+value_midway += acting*(value_count - value_midway)
+dopamine_midway += acting*(dopamine_count - dopamine_midway)
+"""
+
+
+def add_log(net: Wiring) -> list[str]:
+    """As each cycle closes, log its transition and the spike counts at the ends of its two phases."""
+    equations = COUNTS + "\n".join(f"{name} : {unit} (linked)" for name, unit in TRANSITION.items())
+    electrode = net.group("electrode", 1, equations, threshold="closing > 0", clock=net.bar)
+    link(electrode, net["world"], **{name: name for name in TRANSITION})
+    link(electrode, net["value_pool"], value_count="count")
+    link(electrode, net["dopamine_pool"], dopamine_count="count")
+    electrode.run_regularly(MARK, when="log", name="electrode_mark")
+    electrode.set_event_schedule("spike", when="log", order=1)
+    variables = [*TRANSITION, "value_count", "dopamine_count", "value_midway", "dopamine_midway"]
+    net.add(SpikeMonitor(electrode, variables, record=False, when="log", order=2, name="log"))
+    return [f"log.{name}" for name in variables]
+
+
+def add_recordings(net: Wiring) -> list[str]:
+    sizes, outputs = net.sizes, []
+    agents = np.array(sizes.recorded, int)
+
+    def sample(group: str, variable: str, units: np.ndarray, clock: Clock) -> None:
+        name = f"{group}_{variable}_samples"
+        net.add(StateMonitor(net[group], variable, units.ravel(), clock=clock, when="log", name=name))
+        outputs.append(f"{name}.{variable}")
+
+    if "spikes" in sizes.record:
+        for name in POPULATIONS:
+            each = len(net[name]) // sizes.agents
+            cells = net.add(net[name][int(agents.min()) * each : int(agents.max() + 1) * each])
+            net.add(SpikeMonitor(cells, name=f"{name}_spikes"))
+            outputs += [f"{name}_spikes.i", f"{name}_spikes.t"]
+    often = Clock(SAMPLE * ms, name="sample")
+    if "rates" in sizes.record:
+        for name in POOLS:
+            sample(f"{name}_pool", "count", agents, often)
+        sample("actor_channels", "count", agents[:, None] * sizes.actions + np.arange(sizes.actions), often)
+    if "dopamine" in sizes.record:
+        sample("dopamine_pool", "output", agents, often)
+    # This clock ticks a little after each cycle closes, while weights stand still.
+    stepwise = Clock(CYCLE * ms, name="cycle")
+    for what, variable in (("weights", "w"), ("eligibility", "eligibility")):
+        for name, shape in sizes.weight_shapes.items() if what in sizes.record else ():
+            # The synapses from one state to one population move together, so one stands for all.
+            first = np.arange(np.prod(shape)).reshape(shape)[agents][:, :, 0, :, 0]
+            sample(f"{name}_synapses", variable, first, stepwise)
+    return outputs

@@ -1,0 +1,103 @@
+"""From the algorithm's parameters to rates, weights and plasticity constants. docs/circuit.md derives these."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from neurorl.circuits import anatomy
+from neurorl.circuits.anatomy import Circuit, Sizes
+from neurorl.circuits.scale import Scale
+from neurorl.parameters import ACTOR_RULES, Learning, Run, Weights
+from neurorl.tasks.task import Task, cumulative
+
+SECOND = 1000  # ms
+NEGLIGIBLE_TRACE = 1e-6
+NEVER = 1e18
+
+
+@dataclass(frozen=True)
+class Code:
+    """How a network writes reward units as rates, spike counts and weights."""
+
+    gain: float  # Hz of value cells per unit of value
+    value_tonic: float
+    pallidum_tonic: float
+    error_spikes: float  # extra spikes per dopamine cell per unit of error
+    resting: dict[str, float]  # the weight that stands for a value or a preference of 0
+
+    @classmethod
+    def of(cls, scale: Scale, learning: Learning) -> "Code":
+        gain = anatomy.RATE_SPAN / (scale.highest_value - scale.lowest_value)
+        value_tonic = anatomy.LOWEST_RATE - gain * scale.lowest_value
+        return cls(
+            gain,
+            value_tonic,
+            anatomy.LOWEST_RATE + learning.gamma * gain * scale.highest_value,
+            anatomy.DOPAMINE_RATE * anatomy.LONGEST_PAUSE / SECOND / scale.largest_error,
+            {"critic": value_tonic / gain, "actor": anatomy.RESTING_PREFERENCE / max(learning.beta, 1)},
+        )
+
+    @property
+    def value_spikes(self) -> float:
+        """Extra spikes per value cell in a volley, per unit of value."""
+        return self.gain * anatomy.VOLLEY / SECOND
+
+
+def circuit_inputs(learning: Learning, circuit: Circuit, code: Code) -> dict[str, float]:
+    fastest = (1 - circuit.dt / anatomy.TAU_FORGET) ** (anatomy.TAG / circuit.dt)
+    kept = max(learning.gamma * learning.lam, fastest)
+    credit, gradient = ACTOR_RULES[learning.actor_rule]
+    inputs = {
+        "value_pool.tonic": code.value_tonic,
+        "value_pool.gain": code.gain,
+        "pallidum_pool.tonic": code.pallidum_tonic,
+        "pallidum_pool.gamma": learning.gamma,
+        "dopamine_pool.sensitivity": 0 if circuit.clamp_dopamine else code.error_spikes / code.value_spikes,
+        "dopamine_pool.delayed_weight": circuit.delayed_pathway,
+        "actor.beta": learning.beta,
+        "actor_channels.credit": credit,
+        "actor_channels.gradient": gradient,
+        "cortex.horizon": NEVER if kept == 1 else 1 + math.ceil(math.log(NEGLIGIBLE_TRACE, kept)),
+    }
+    for name, alpha in (("critic", learning.alpha), ("actor", learning.alpha_actor)):
+        inputs[f"{name}_sites.eta"] = alpha / code.error_spikes
+        # The rate at which Euler steps leave exactly `kept` of a trace by the time of tagging.
+        inputs[f"{name}_sites.discounting"] = (1 - kept ** (circuit.dt / anatomy.TAG)) * SECOND / circuit.dt
+        inputs[f"{name}_sites.forgetting"] = SECOND / anatomy.TAU_FORGET
+    return inputs
+
+
+def task_inputs(task: Task, run: Run, room: int) -> dict[str, Any]:
+    def lower_bounds(probability: np.ndarray) -> np.ndarray:
+        return np.insert(cumulative(probability)[..., :-1], 0, 0, axis=-1)
+
+    tables = {
+        "start_bounds": lower_bounds(task.start),
+        "is_terminal": task.terminal,
+        "epoch_of": task.schedule,
+        "outcome_bounds": lower_bounds(task.probability),
+        "outcome_state": task.next_state,
+        "outcome_reward": task.reward,
+    }
+    return {
+        **{f"{name}.values": np.pad(table.ravel(), (0, room - table.size)) for name, table in tables.items()},
+        "world.step_limit": run.steps,
+        "world.episode_limit": run.episodes or NEVER,
+        "world.time_limit": task.time_limit or NEVER,
+        "world.period": len(task.schedule),
+        "world.width": task.probability.shape[-1],
+        "world.reward_sd": task.reward_sd,
+    }
+
+
+def block_inputs(initial: Weights, sizes: Sizes, code: Code) -> dict[str, np.ndarray]:
+    """Spread each value and preference over its synapses. Spare agents copy the first."""
+    agents = np.arange(sizes.agents)
+    spare = agents >= len(initial.critic)
+    inputs = {"world.spare": spare}
+    for (name, shape), table in zip(sizes.weight_shapes.items(), initial, strict=True):
+        weights = table[agents * ~spare].reshape(*shape[:2], 1, -1, 1) + code.resting[name]
+        inputs[f"{name}_synapses.w"] = np.broadcast_to(weights, shape)
+    return inputs

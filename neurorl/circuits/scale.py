@@ -1,0 +1,45 @@
+"""The range of values and errors that a task can produce, which sets the network's gains."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from neurorl.tabular import solvers
+from neurorl.tasks.task import Task
+
+SAMPLED_EPOCHS = 16
+REWARD_DEVIATIONS = 3
+
+
+@dataclass(frozen=True)
+class Scale:
+    """In reward units. Only these three numbers reach the network; no solved value does."""
+
+    lowest_value: float
+    highest_value: float
+    largest_error: float
+
+
+def reward_scale(task: Task, gamma: float, initial_values: np.ndarray) -> Scale:
+    """Bound the one-step targets and errors of an agent that starts out, acts at random or acts best."""
+    tables = [initial_values.min(0), initial_values.max(0)]
+    epochs = np.unique(np.linspace(0, task.n_epochs - 1, SAMPLED_EPOCHS).astype(int))
+    for epoch in epochs:
+        tables.append(solvers.evaluate_policy(task, solvers.random_policy(task), gamma, epoch))
+        tables.append(solvers.value_iteration(task, gamma, epoch))
+
+    live = task.reachable & ~task.terminal
+    possible = (task.probability[epochs] > 0) & live[:, None, None]
+    state = np.nonzero(possible)[1]
+    reward, next_state = task.reward[epochs][possible], task.next_state[epochs][possible]
+    spread = REWARD_DEVIATIONS * task.reward_sd
+    lowest = highest = error = 0.0
+    for value in tables:
+        target = reward + gamma * value[next_state]
+        lowest = min(lowest, value[live].min(), target.min() - spread)
+        highest = max(highest, value[live].max(), target.max() + spread)
+        error = max(error, abs(target - value[state]).max() + spread)
+    if highest == lowest:  # nothing ever pays, and any scale will do
+        return Scale(0.0, 1.0, 1.0)
+    # An error cannot be read more finely than the values that it is made from.
+    return Scale(float(lowest), float(highest), float(max(error, (highest - lowest) / 10)))

@@ -1,0 +1,39 @@
+"""What the engine is asked to build, and what a builder hands back."""
+
+import json
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+SEED_VARIABLE = "NEURORL_BLOCK_SEED"
+
+
+@dataclass(frozen=True)
+class Blueprint:
+    """`builder` is "module:function". It is called with `spec`, which holds all that is compiled in."""
+
+    builder: str
+    spec: dict[str, Any]
+    sources: tuple[Path, ...]  # files whose change makes a build stale
+
+    def command(self, *arguments: str) -> list[str]:
+        return [sys.executable, "-m", "neurorl.engine.child", self.builder, json.dumps(self.spec), *arguments]
+
+
+@dataclass(frozen=True)
+class Assembly:
+    """A Brian2 network that runs until it reports a progress of 1 for every agent.
+
+    Inputs and outputs are named "object.variable", and a TimedArray in `tables` is "name.values".
+    """
+
+    network: Any
+    tables: list[Any]
+    outputs: list[str]
+
+
+def child_environment() -> dict[str, str]:
+    """Children run in other folders, and must import the same code as this process."""
+    return os.environ | {"PYTHONPATH": os.pathsep.join(str(Path(entry).absolute()) for entry in sys.path)}

@@ -1,0 +1,63 @@
+"""Compiling Brian2's generated project.
+
+Brian2 writes about a hundred small files, and compiling them one by one mostly parses the standard
+headers again. We join them into two units: the simulation loop, fully optimised, and the set-up.
+"""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from neurorl.errors import SimulationError
+
+FLAGS = ["-std=c++17", "-w", "-I.", "-march=native", "-ffast-math"]
+INCLUDE = re.compile(r"^\s*#include\s*([<\"].+[>\"])", re.MULTILINE)
+
+
+def find_compiler() -> list[str] | None:
+    command = shlex.split(os.environ.get("CXX") or "c++")
+    return command if shutil.which(command[0]) else None
+
+
+def fingerprint(compiler: list[str]) -> str:
+    """The compiler's predefined macros name its version and every CPU feature that it will use."""
+    return call([*compiler, *FLAGS, "-E", "-dM", "-x", "c++", os.devnull], Path())
+
+
+def compile_project(compiler: list[str], project: Path) -> Path:
+    scheduled = set(re.findall(r"\.add\(&\w+, _run_(\w+)\)", (project / "main.cpp").read_text()))
+    code_objects = sorted((project / "code_objects").glob("*.cpp"))
+    loop = [file for file in code_objects if file.stem in scheduled]
+    set_up = [file for file in code_objects if file.stem not in scheduled]
+    plain = [file.name for file in sorted(project.glob("*.cpp")) if file.name != "network.cpp"]
+    (project / "loop.cc").write_text(_unit(loop, ["network.cpp"]))
+    (project / "set_up.cc").write_text(_unit(set_up, plain))
+    commands = [[*compiler, *FLAGS, "-O3", "-c", "loop.cc"], [*compiler, *FLAGS, "-O1", "-c", "set_up.cc"]]
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda command: call(command, project), commands))
+    call([*compiler, *FLAGS, "loop.o", "set_up.o", "-o", "main"], project)
+    return project / "main"
+
+
+def _unit(code_objects: list[Path], plain: list[str]) -> str:
+    """Code objects repeat their helper functions, so each gets a namespace, with headers kept outside."""
+    headers = dict.fromkeys(name for file in code_objects for name in INCLUDE.findall(file.read_text()))
+    lines = [f"#include {header}" for header in headers]
+    for file in code_objects:
+        lines.append(f'namespace in_{file.stem} {{\n#include "code_objects/{file.name}"\n}}')
+        for function in re.findall(r"^void (\w+)\(\);", file.with_suffix(".h").read_text(), re.MULTILINE):
+            lines.append(f"void {function}() {{ in_{file.stem}::{function}(); }}")
+    return "\n".join([*lines, *(f'#include "{name}"' for name in plain), ""])
+
+
+def call(command: list[str], folder: Path, environment: dict[str, str] | None = None) -> str:
+    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, errors="replace")
+    if done.returncode:
+        raise SimulationError(
+            f"building the network failed: {command[0]} ended with status {done.returncode}\n{done.stderr[-3000:]}"
+        )
+    return done.stdout

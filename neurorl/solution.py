@@ -1,0 +1,66 @@
+"""Exact values of a task: the optimal ones, or those of a given policy."""
+
+from typing import Any
+
+import numpy as np
+import xarray as xr
+from numpy.typing import ArrayLike
+
+from neurorl import checks
+from neurorl.errors import InputError
+from neurorl.parameters import Learning
+from neurorl.results import provenance
+from neurorl.tabular import solvers
+from neurorl.tasks.catalogue import TaskLike, resolve
+from neurorl.tasks.task import TOLERANCE, Task
+
+
+def solve(task: TaskLike, *, gamma: float = Learning.gamma, step: int = 0, **options: Any) -> xr.Dataset:
+    """Optimal values and actions, by value iteration. `step` picks the tables of a task that changes."""
+    task, epoch = _prepare(task, gamma, step, options)
+    return _solution(task, solvers.value_iteration(task, gamma, epoch), gamma, epoch, "optimal", step)
+
+
+def evaluate(
+    task: TaskLike,
+    policy: ArrayLike | None = None,
+    *,
+    gamma: float = Learning.gamma,
+    step: int = 0,
+    **options: Any,
+) -> xr.Dataset:
+    """Exact values of a policy, given as probabilities [s, a]. The default is the random policy."""
+    task, epoch = _prepare(task, gamma, step, options)
+    table = solvers.random_policy(task) if policy is None else np.asarray(policy, float)
+    if table.shape != (task.n_states, task.n_actions):
+        raise InputError(f"policy has the shape {table.shape}, but {task.n_states, task.n_actions} is needed")
+    if not (table >= 0).all() or abs(table.sum(1) - 1).max() > TOLERANCE:
+        raise InputError("each row of policy must hold probabilities that sum to 1")
+    value = solvers.evaluate_policy(task, table, gamma, epoch)
+    return _solution(task, value, gamma, epoch, "random" if policy is None else "given", step)
+
+
+def _prepare(spec: TaskLike, gamma: float, step: int, options: dict[str, Any]) -> tuple[Task, int]:
+    checks.number("gamma", gamma, 0, 1)
+    task = resolve(spec, options, ["gamma", "step"])
+    task.check_discount(gamma)
+    return task, task.schedule[checks.integer("step", step, 0) % len(task.schedule)]
+
+
+def _solution(task: Task, value: np.ndarray, gamma: float, epoch: int, policy: str, step: int) -> xr.Dataset:
+    q = solvers.action_values(task, value, gamma, epoch)
+    result = xr.Dataset(
+        {
+            "value": ("state", value),
+            "action": ("state", solvers.greedy_policy(q).argmax(1)),
+            "terminal": ("state", task.terminal),
+            "start": ("state", task.start),
+            "q": (("state", "a"), q),
+        },
+        coords={"state": np.arange(task.n_states)},
+        attrs=provenance("solution", task, gamma=gamma, policy=policy, step=step),
+    )
+    if task.layout is not None:
+        row, column = np.nonzero(task.layout >= 0)
+        result = result.assign(row=("state", row), column=("state", column))
+    return result

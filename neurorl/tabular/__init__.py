@@ -1,0 +1,1 @@
+"""Abstract learners and exact solvers. Nothing here imports Brian2."""

@@ -1,0 +1,75 @@
+"""Finding a task from a name, a Gymnasium id or a file."""
+
+import inspect
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from neurorl import checks
+from neurorl.errors import InputError
+from neurorl.tasks.bandits import bandit, gambling
+from neurorl.tasks.grids import cliff, from_map, gridworld
+from neurorl.tasks.mdps import from_npz, random_mdp
+from neurorl.tasks.task import Task
+
+TaskLike = Task | str | os.PathLike[str]
+TASKS: dict[str, Callable[..., Task]] = {
+    "gridworld": gridworld,
+    "cliff": cliff,
+    "bandit": bandit,
+    "gambling": gambling,
+    "random-mdp": random_mdp,
+}
+MAX_MAP_BYTES = 10_000_000
+
+
+def make_task(task: TaskLike, /, **options: Any) -> Task:
+    """Build a task from its name, `gym:ID`, or the path of a text map or an .npz file."""
+    return resolve(task, options)
+
+
+def resolve(task: TaskLike, options: dict[str, Any], other_names: Iterable[str] = ()) -> Task:
+    """As make_task. A misspelt option is also matched against `other_names`."""
+    build, names = (lambda: task, []) if isinstance(task, Task) else _builder(os.fspath(task))
+    for name in options:
+        checks.one_of("parameter", name, [*other_names, *names])
+    if isinstance(task, Task):
+        return task
+    try:
+        return replace(build(**options), name=os.fspath(task), options=options)
+    except OSError as error:
+        raise InputError(f"cannot read {task}: {error.strerror}") from error
+
+
+def defaults(builder: Callable[..., Task]) -> dict[str, Any]:
+    """A builder's options. Those with **options hand them on to from_map."""
+    parameters = inspect.signature(builder).parameters.values()
+    own = {p.name: p.default for p in parameters if p.default is not p.empty}
+    return defaults(from_map) | own if any(p.kind is p.VAR_KEYWORD for p in parameters) else own
+
+
+def _builder(name: str) -> tuple[Callable[..., Any], list[str]]:
+    path = Path(name)
+    if name in TASKS:
+        return TASKS[name], list(defaults(TASKS[name]))
+    if name.startswith("gym:"):
+        from neurorl.tasks.gym import from_gym, gym_options  # importing Gymnasium takes time
+
+        return partial(from_gym, name[4:]), gym_options(name[4:])
+    if not path.suffix and not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on overlong names)
+        checks.one_of("task", name, [*TASKS, "gym:ID", "a map file", "an .npz file"])
+    if path.suffix.lower() == ".npz":
+        return partial(from_npz, path), list(defaults(from_npz))
+    return partial(_from_map_file, path), list(defaults(from_map))
+
+
+def _from_map_file(path: Path, **options: Any) -> Task:
+    if path.stat().st_size > MAX_MAP_BYTES:
+        raise InputError(f"{path} is too large for a map; the limit is {MAX_MAP_BYTES:,} bytes")
+    try:
+        return from_map(path.read_text(encoding="utf-8-sig"), **options)
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not a map saved as UTF-8 text") from error

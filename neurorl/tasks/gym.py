@@ -1,0 +1,61 @@
+"""Gymnasium's toy-text environments, read from their transition tables."""
+
+import inspect
+import warnings
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.envs.registration import load_env_creator
+
+from neurorl import checks
+from neurorl.errors import InputError
+from neurorl.tasks.task import Task
+
+
+def gym_options(env_id: str) -> list[str]:
+    creator = gymnasium.spec(checks.one_of("Gymnasium environment", env_id, gymnasium.registry)).entry_point
+    try:
+        parameters = inspect.signature(load_env_creator(creator) if isinstance(creator, str) else creator)  # type: ignore[arg-type]
+    except (ImportError, gymnasium.error.Error) as error:
+        raise InputError(f"cannot load gym:{env_id}: {error}") from error
+    return [name for name in parameters.parameters if name != "render_mode"] + ["time_limit"]
+
+
+def from_gym(env_id: str, /, time_limit: int | None = None, **options: Any) -> Task:
+    """A Gymnasium environment that has a transition table, with its own keyword options."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            made = gymnasium.make(env_id, **options)
+    except Exception as error:  # environments do not check their options, and fail in any way
+        raise InputError(f"cannot make gym:{env_id} with {options}: {error!r}") from error
+    env: Any = made.unwrapped
+    if not hasattr(env, "P") or not hasattr(env, "initial_state_distrib"):
+        raise InputError(f"gym:{env_id} has no transition table; FrozenLake, CliffWalking and Taxi have one")
+    if getattr(env, "fickle_passenger", False):
+        raise InputError("fickle_passenger acts outside Taxi's transition table")
+
+    n_states, n_actions = len(env.P), len(env.P[0])
+    width = max(len(outcomes) for row in env.P.values() for outcomes in row.values())
+    table = np.zeros((n_states, n_actions, width, 4))
+    for s, row in env.P.items():
+        for a, outcomes in row.items():
+            table[s, a, : len(outcomes)] = outcomes
+    probability, next_state, reward, ends = np.moveaxis(table, -1, 0)
+    terminal = np.isin(np.arange(n_states), next_state[(ends > 0) & (probability > 0)])
+    shape = env.desc.shape if hasattr(env, "desc") else getattr(env, "shape", ())
+    task = Task(
+        f"gym:{env_id}",
+        probability[None],
+        next_state[None],
+        reward[None],
+        env.initial_state_distrib,
+        terminal,
+        time_limit=made.spec.max_episode_steps if time_limit is None and made.spec else time_limit,
+        layout=np.arange(n_states).reshape(shape) if len(shape) == 2 and np.prod(shape) == n_states else None,
+    )
+    # Gymnasium marks transitions as final and we mark states; the two must agree wherever agents go.
+    disagree = (terminal[next_state.astype(int)] != (ends > 0)) & (probability > 0)
+    if disagree[task.reachable & ~terminal].any():
+        raise InputError(f"gym:{env_id} has a state that ends some episodes and not others")
+    return task

@@ -1,0 +1,146 @@
+"""A task as data: the tables that the learners, the solvers and the networks all read."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import dijkstra
+
+from neurorl import checks
+from neurorl.errors import InputError
+
+MAX_OUTCOMES = 50_000_000
+MAX_REWARD = 1e12
+TOLERANCE = 1e-6
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Task:
+    """A finite Markov decision process whose tables may change over steps.
+
+    `probability`, `next_state` and `reward` list the outcomes of each action as [epoch, s, a, outcome].
+    Step t uses epoch `schedule[t % len(schedule)]`. Entering a terminal state ends the episode and stops
+    bootstrapping; reaching `time_limit` only ends the episode.
+    """
+
+    name: str
+    probability: np.ndarray
+    next_state: np.ndarray
+    reward: np.ndarray
+    start: np.ndarray
+    terminal: np.ndarray
+    reward_sd: float = 0.0
+    schedule: np.ndarray = field(default_factory=lambda: np.zeros(1, np.int32))
+    time_limit: int | None = None
+    default_steps: int = 1500
+    layout: np.ndarray | None = None  # the state at each [row, column], or -1 for a wall
+    options: dict[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._store_tables()
+        self._check_tables()
+        checks.number("reward_sd", self.reward_sd, 0, MAX_REWARD)
+        if self.time_limit is not None:
+            checks.integer("time_limit", self.time_limit, 1)
+        elif self.terminal.any() and len(self.dead_ends):
+            raise InputError(
+                f"an episode can never end: no terminal state can be reached from state {self.dead_ends[0]}; "
+                "mark it terminal or set time_limit"
+            )
+
+    def _store_tables(self) -> None:
+        shape = np.shape(self.probability)
+        if len(shape) != 4 or 0 in shape:
+            raise InputError(f"probability must have the shape [epoch, s, a, outcome], not {shape}")
+        check_size(*shape)
+        for name, dtype, wanted in (
+            ("probability", np.float64, shape),
+            ("next_state", np.int32, shape),
+            ("reward", np.float64, shape),
+            ("start", np.float64, shape[1:2]),
+            ("terminal", np.bool_, shape[1:2]),
+            ("schedule", np.int32, (max(1, np.size(self.schedule)),)),
+        ):
+            table = np.array(getattr(self, name), dtype, order="C")
+            if table.shape != wanted:
+                raise InputError(f"{name} has the shape {table.shape}, but {wanted} is needed")
+            object.__setattr__(self, name, table)
+        # Nothing follows a terminal state, whatever its rows say.
+        self.probability[:, self.terminal] = np.arange(shape[3]) == 0
+        self.next_state[:, self.terminal] = np.flatnonzero(self.terminal)[:, None, None]
+        self.reward[:, self.terminal] = 0
+        self.reward[self.probability == 0] = 0
+        for name in ("probability", "next_state", "reward", "start", "terminal", "schedule"):
+            getattr(self, name).flags.writeable = False
+
+    def _check_tables(self) -> None:
+        totals = self.probability.sum(-1)
+        for wrong, problem in (
+            (~(self.probability >= 0).all(-1), "a probability is negative or not a number"),
+            (abs(totals - 1) > TOLERANCE, "the probabilities sum to {total:.7g}, not 1"),
+            (~(abs(self.reward) <= MAX_REWARD).all(-1), f"a reward is not a number within ±{MAX_REWARD:g}"),
+            (((self.next_state < 0) | (self.next_state >= self.n_states)).any(-1), "a next state is unknown"),
+        ):
+            if wrong.any():
+                epoch, s, a = np.argwhere(wrong)[0]
+                raise InputError(f"state {s}, action {a}: " + problem.format(total=totals[epoch, s, a]))
+        if not (self.start >= 0).all() or abs(self.start.sum() - 1) > TOLERANCE:
+            raise InputError(
+                f"start must hold probabilities that sum to 1; they sum to {self.start.sum():.7g}"
+            )
+        if (ended := np.flatnonzero(self.terminal & (self.start > 0))).size:
+            raise InputError(f"state {ended[0]} is both a start and terminal")
+        if self.schedule.min() < 0 or self.schedule.max() >= self.n_epochs:
+            raise InputError(f"schedule must hold epochs from 0 to {self.n_epochs - 1}")
+
+    @property
+    def n_epochs(self) -> int:
+        return self.probability.shape[0]
+
+    @property
+    def n_states(self) -> int:
+        return self.probability.shape[1]
+
+    @property
+    def n_actions(self) -> int:
+        return self.probability.shape[2]
+
+    @cached_property
+    def _graph(self) -> sparse.csr_matrix:
+        possible = self.probability > 0
+        edges = np.nonzero(possible)[1], self.next_state[possible]
+        return sparse.csr_matrix((np.ones(len(edges[0])), edges), shape=(self.n_states, self.n_states))
+
+    @cached_property
+    def reachable(self) -> np.ndarray:
+        return reached(self._graph, self.start > 0)
+
+    @cached_property
+    def dead_ends(self) -> np.ndarray:
+        """States that an agent can get to, and from which it can get to no terminal state."""
+        return np.flatnonzero(self.reachable & ~reached(self._graph.T, self.terminal))
+
+    def check_discount(self, gamma: float) -> None:
+        if gamma == 1 and len(self.dead_ends):
+            raise InputError(f"gamma must be below 1 on {self.name}, which can go on without terminating")
+
+    def __repr__(self) -> str:
+        return f"<Task {self.name}: {self.n_states} states, {self.n_actions} actions>"
+
+
+def check_size(epochs: int, states: int, actions: int, outcomes: int) -> None:
+    if (size := epochs * states * actions * outcomes) > MAX_OUTCOMES:
+        raise InputError(f"the task's tables would hold {size:,} outcomes; the limit is {MAX_OUTCOMES:,}")
+
+
+def reached(graph: Any, sources: np.ndarray) -> np.ndarray:
+    """Which nodes of a directed graph can be reached from any source."""
+    return np.isfinite(dijkstra(graph, indices=np.flatnonzero(sources), unweighted=True, min_only=True))
+
+
+def cumulative(probability: np.ndarray) -> np.ndarray:
+    """Thresholds for sampling: a uniform draw picks the first one above it. The last is exactly 1."""
+    sums = np.cumsum(probability, axis=-1)
+    return sums / sums[..., -1:]
