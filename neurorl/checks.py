@@ -3,20 +3,21 @@
 import difflib
 import math
 from collections.abc import Collection
-from numbers import Integral, Real
+from numbers import Integral
 from typing import Any
 
+import numpy as np
 import psutil
 
 from neurorl.errors import InputError
 
 
-def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real) or not abs(value) < 1e300:
+def number(name: str, value: Any, low: float = -1e12, high: float = 1e12) -> float:
+    finite = isinstance(value, int | float | np.integer | np.floating) and abs(value) < math.inf
+    if isinstance(value, bool) or not finite:
         raise InputError(f"{name} must be a finite number, not {value!r}")
-    if not low <= float(value) <= high:
-        bounds = f"at least {low:g}" if high == math.inf else f"between {low:g} and {high:g}"
-        raise InputError(f"{name} must be {bounds}, not {value}")
+    if not low <= value <= high:
+        raise InputError(f"{name} must be between {low:g} and {high:g}, not {value}")
     return float(value)
 
 
@@ -48,6 +49,4 @@ def free_memory() -> int:
 
 def fits_in_memory(what: str, size: float, remedy: str) -> None:
     if size > (free := free_memory()):
-        raise InputError(
-            f"{what} would need {size / 1e9:,.1f} GB of memory and {free / 1e9:,.1f} GB is free; {remedy}"
-        )
+        raise InputError(f"{what} would need {size / 1e9:,.1f} GB of memory and {free / 1e9:,.1f} GB is free; {remedy}")

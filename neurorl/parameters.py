@@ -27,7 +27,7 @@ def take(kind: Any, settings: dict[str, Any]) -> Any:
 @dataclass(frozen=True)
 class Learning:
     alpha: float = setting(0.2, "learning rate of values")
-    alpha_actor: float = setting(0.5, "learning rate of action preferences")
+    alpha_actor: float = setting(1.0, "learning rate of action preferences")
     actor_rule: str = setting("plain", "plain, credit or gradient")
     gamma: float = setting(0.9, "discount per step")
     lam: float = setting(0.0, "decay of eligibility per step, on top of gamma")

@@ -12,6 +12,7 @@ from neurorl import checks
 from neurorl.circuits.anatomy import Circuit
 from neurorl.circuits.recording import Recording
 from neurorl.errors import InputError
+from neurorl.experience import check_room
 from neurorl.parameters import MAX_STEPS, STEPS_PER_EPISODE, Learning, Run, Weights, take
 from neurorl.results import assemble, load, provenance
 from neurorl.tasks.catalogue import TaskLike, resolve
@@ -50,15 +51,14 @@ def simulate(
     """
     checks.one_of("model", model, MODELS)
     tabular = model == "actor-critic"
-    if tabular and (
-        given := [f.name for f in fields(Circuit) if f.name in settings] + ["record"] * any(record)
-    ):
+    if tabular and (given := [f.name for f in fields(Circuit) if f.name in settings] + ["record"] * any(record)):
         raise InputError(f"{given[0]} applies to the rate and spiking models, not to {model}")
     task, learning, circuit = interpret(task, settings)
     saved = _saved_weights(start_from)
     if agents is None:
         agents = len(saved.critic) if saved and len(saved.critic) > 1 else DEFAULT_AGENTS
     run = Run(agents, _step_limit(task, steps, episodes), episodes, seed, workers, progress)
+    check_room(run.agents, run.episodes or run.steps)
     initial = _initial_weights(task, learning, run.agents, saved)
     attributes = provenance(
         "run", task, model=model, seed=seed, episodes=episodes, time_limit=task.time_limit, **asdict(learning)

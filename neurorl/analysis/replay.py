@@ -19,9 +19,7 @@ def replay(result: xr.Dataset) -> xr.Dataset:
         raise InputError("replay needs every step from the first on")
     learning = Learning(**{field.name: result.attrs[field.name] for field in fields(Learning)})
     log = Experience(**{name: np.array(result[name], dtype, order="C") for name, dtype in DTYPES.items()})
-    weights = Weights(
-        *(np.array(result[f"initial_{name}_weights"], float, order="C") for name in Weights._fields)
-    )
+    weights = Weights(*(np.array(result[f"initial_{name}_weights"], float, order="C") for name in Weights._fields))
     # The compiled loop does not check its indices, and a result may have been edited.
     _, n_states, n_actions = weights.actor.shape
     taken = (log.state >= 0).cumprod(1).sum(1)

@@ -91,6 +91,7 @@ def add_actor(net: Wiring) -> None:
     ]
     for order, runner in enumerate(loop):
         schedule(runner, "normalise", order)
+    net.needed_while("racing", *loop, pool.state_updater, *cells.thresholder.values())
     restart = "count_at_cue += closing*(count - count_at_cue); latency -= closing*latency"
     channels.run_regularly(restart, clock=net.bar, when="world", name="actor_restart")
 

@@ -60,9 +60,7 @@ class Circuit:
 
     def __post_init__(self) -> None:
         if checks.number("dt", self.dt) not in TIME_STEPS:
-            raise InputError(
-                f"dt must be one of {', '.join(f'{dt:g}' for dt in TIME_STEPS)} (ms), not {self.dt}"
-            )
+            raise InputError(f"dt must be one of {', '.join(f'{dt:g}' for dt in TIME_STEPS)} (ms), not {self.dt}")
         for name in ("value_cells", "dopamine_cells", "actor_cells"):
             checks.integer(name, getattr(self, name), 1)
         for name in ("clamp_dopamine", "delayed_pathway"):
@@ -90,12 +88,7 @@ class Sizes:
 
     @property
     def synapses(self) -> int:
-        return (
-            self.agents
-            * self.states
-            * self.cortical_cells
-            * (self.value_cells + self.actions * self.actor_cells)
-        )
+        return self.agents * self.states * self.cortical_cells * (self.value_cells + self.actions * self.actor_cells)
 
     @property
     def neurons(self) -> int:

@@ -35,3 +35,5 @@ def add_cortex(net: Wiring) -> None:
     cortex.set_event_schedule("eligible", when="consolidate", order=0)
     cortex.run_on_event("eligible", "x = 0; remaining -= 1")
     schedule(cortex.resetter["eligible"], "consolidate", 2)
+    net.needed_while("seeing", cortex.thresholder["spike"])
+    net.needed_while("closing", cortex.thresholder["eligible"], cortex.resetter["eligible"])

@@ -48,10 +48,12 @@ def add_dopamine(net: Wiring) -> None:
 def _add_delay_line(net: Wiring) -> NeuronGroup:
     length = round(CHOICE / net.sizes.dt)
     ring = net.group("delay_ring", length, "stored : Hz")
-    line = net.group("delay_line", 1, DELAY_LINE, {"room": len(ring)})
+    line = net.group("delay_line", 1, DELAY_LINE, {"room": len(ring)}, events={"turn": "True"})
     line.slot = np.arange(len(line))
     link(line, ring, "slot", stored="stored")
     link(line, net["value_pool"], value_output="output")
-    line.run_regularly("output = stored; stored = value_output", when="world", name="delay_exchange")
+    # On the NumPy target, only an event can write to a linked variable.
+    line.set_event_schedule("turn", when="world")
+    line.run_on_event("turn", "output = stored; stored = value_output", when="world", order=1)
     line.run_regularly("slot += N - room*int(slot + N >= room)", when="end", name="delay_advance")
     return line

@@ -1,7 +1,7 @@
 """Measuring a network. Nothing here feeds back into it."""
 
 import numpy as np
-from brian2 import Clock, SpikeMonitor, StateMonitor, ms
+from brian2 import Clock, EventMonitor, StateMonitor, ms
 
 from neurorl.circuits.anatomy import CYCLE, SAMPLE
 from neurorl.circuits.recording import POOLS, POPULATIONS
@@ -27,14 +27,14 @@ dopamine_midway += acting*(dopamine_count - dopamine_midway)
 def add_log(net: Wiring) -> list[str]:
     """As each cycle closes, log its transition and the spike counts at the ends of its two phases."""
     equations = COUNTS + "\n".join(f"{name} : {unit} (linked)" for name, unit in TRANSITION.items())
-    electrode = net.group("electrode", 1, equations, threshold="closing > 0", clock=net.bar)
+    electrode = net.group("electrode", 1, equations, events={"closed": "closing > 0"}, clock=net.bar)
     link(electrode, net["world"], **{name: name for name in TRANSITION})
     link(electrode, net["value_pool"], value_count="count")
     link(electrode, net["dopamine_pool"], dopamine_count="count")
     electrode.run_regularly(MARK, when="log", name="electrode_mark")
-    electrode.set_event_schedule("spike", when="log", order=1)
+    electrode.set_event_schedule("closed", when="log", order=1)
     variables = [*TRANSITION, "value_count", "dopamine_count", "value_midway", "dopamine_midway"]
-    net.add(SpikeMonitor(electrode, variables, record=False, when="log", order=2, name="log"))
+    net.add(EventMonitor(electrode, "closed", variables, record=False, when="log", order=2, name="log"))
     return [f"log.{name}" for name in variables]
 
 
@@ -49,11 +49,10 @@ def add_recordings(net: Wiring) -> list[str]:
 
     if "spikes" in sizes.record:
         for name in POPULATIONS:
-            each = len(net[name]) // sizes.agents
-            cells = net.add(net[name][int(agents.min()) * each : int(agents.max() + 1) * each])
-            net.add(SpikeMonitor(cells, name=f"{name}_spikes"))
+            net[name].set_event_schedule("recorded", when="thresholds")
+            net.add(EventMonitor(net[name], "recorded", name=f"{name}_spikes"))
             outputs += [f"{name}_spikes.i", f"{name}_spikes.t"]
-    often = Clock(SAMPLE * ms, name="sample")
+    often = Clock(SAMPLE * ms, name="sampling")
     if "rates" in sizes.record:
         for name in POOLS:
             sample(f"{name}_pool", "count", agents, often)

@@ -24,4 +24,4 @@ def build(spec: dict[str, Any]) -> Assembly:
     add_critic_synapses(net)
     add_actor(net)
     outputs = ["critic_synapses.w", "actor_synapses.w", *add_log(net), *add_recordings(net)]
-    return Assembly(net.network, tables, outputs)
+    return Assembly(net.network, tables, outputs, net.gates)

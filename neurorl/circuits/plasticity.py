@@ -109,4 +109,5 @@ def add_plastic_synapses(
     synapses.set_states({"site": "j // cells"})
     link(synapses, sites, "site", **{variable: variable for variable in rule.shared})
     schedule(synapses.consolidate, "consolidate", 1)
+    net.needed_while("closing", synapses.consolidate)
     return synapses

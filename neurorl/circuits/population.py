@@ -20,9 +20,7 @@ doutput/dt = (rate - output)/tau_output : Hz
 dcount/dt = rate : 1  # spikes per cell so far
 """
 # A spike is an impulse in `rate`.
-ON_SPIKE = (
-    "balance_post -= 1/(cells*tau_balance); output_post += 1/(cells*tau_output); count_post += 1.0/cells"
-)
+ON_SPIKE = "balance_post -= 1/(cells*tau_balance); output_post += 1/(cells*tau_output); count_post += 1.0/cells"
 
 SPIKING_CELL = """
 dv/dt = (background - v)/tau_membrane + current + {cortical} : 1  # rest is 0 and threshold is 1

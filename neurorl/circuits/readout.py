@@ -12,13 +12,9 @@ HEADROOM = 2 / 3
 RECOVERY = 40
 
 
-def read_steps(
-    arrays: dict[str, np.ndarray], sizes: Sizes, code: Code, scale: Scale
-) -> dict[str, np.ndarray]:
+def read_steps(arrays: dict[str, np.ndarray], sizes: Sizes, code: Code, scale: Scale) -> dict[str, np.ndarray]:
     """Arrays of [agent, step]. `playing` marks the steps that an agent took."""
-    log = {
-        name[4:]: array.reshape(-1, sizes.agents).T for name, array in arrays.items() if name[:4] == "log."
-    }
+    log = {name[4:]: array.reshape(-1, sizes.agents).T for name, array in arrays.items() if name[:4] == "log."}
 
     def extra_spikes(population: str, tonic: float) -> tuple[np.ndarray, np.ndarray]:
         """Per cell, above the tonic rate, in the choice phase and in the outcome phase."""

@@ -40,39 +40,27 @@ class Recording:
         names = {checks.one_of("recording", name, RECORDABLE) for name in np.atleast_1d(what).tolist()}
         if "spikes" in names and model != "spiking":
             raise InputError(f"the {model} model has no spikes to record; record rates instead")
-        chosen = {
-            checks.integer("a recorded agent", i, 0, n_agents - 1) for i in np.atleast_1d(agents).tolist()
-        }
+        chosen = {checks.integer("a recorded agent", i, 0, n_agents - 1) for i in np.atleast_1d(agents).tolist()}
         return cls(tuple(sorted(names)), tuple(sorted(chosen))) if names and chosen else cls()
 
     def bytes_per_step(self, sizes: Sizes) -> float:
         """An upper estimate, with the copies made on the way to the result."""
-        spikes = (
-            sizes.value_cells * (2 * LOWEST_RATE + RATE_SPAN) + sizes.dopamine_cells * DOPAMINE_RATE
-        ) * CYCLE
+        spikes = (sizes.value_cells * (2 * LOWEST_RATE + RATE_SPAN) + sizes.dopamine_cells * DOPAMINE_RATE) * CYCLE
         numbers = {
             "spikes": 3 * (spikes / 1000 + 100),
             "rates": SAMPLES_PER_STEP * (len(POOLS) + sizes.actions),
             "dopamine": SAMPLES_PER_STEP,
             **dict.fromkeys(("eligibility", "weights"), sizes.states * (1 + sizes.actions)),
         }
-        # Spikes are kept for all of a block's agents from the first to the last that was asked for.
-        agents = (
-            min(len(self.agents) * sizes.agents, max(self.agents) - min(self.agents) + 1)
-            if self.agents
-            else 0
-        )
-        return 3 * 8 * agents * sum(numbers[name] for name in self.what)
+        return 3 * 8 * len(self.agents) * sum(numbers[name] for name in self.what)
 
 
 def read_recordings(arrays: Arrays, sizes: Sizes, code: "Code", taken: np.ndarray) -> list[Arrays]:
     """For each recorded agent of a block, its recordings up to its last step."""
-    agents = [{} for _ in sizes.recorded]  # type: list[Arrays]
+    agents: list[Arrays] = [{} for _ in sizes.recorded]
 
     def samples(name: str, skip: int, *shape: int) -> np.ndarray:
-        return arrays[f"{name.replace('.', '_')}_samples.{name.split('.')[1]}"].reshape(
-            -1, len(agents), *shape
-        )[skip:]
+        return arrays[f"{name.replace('.', '_')}_samples.{name.split('.')[1]}"].reshape(-1, len(agents), *shape)[skip:]
 
     series, skip = {}, WARM_UP // SAMPLE
     if "rates" in sizes.record:
@@ -90,15 +78,13 @@ def read_recordings(arrays: Arrays, sizes: Sizes, code: "Code", taken: np.ndarra
 
     for column, (slot, agent) in enumerate(zip(sizes.recorded, agents, strict=True)):
         for name, values in series.items():
-            agent[name] = values[
-                : taken[slot] * (SAMPLES_PER_STEP if "time" in DIMENSIONS[name] else 1), column
-            ]
+            agent[name] = values[: taken[slot] * (SAMPLES_PER_STEP if "time" in DIMENSIONS[name] else 1), column]
         if "spikes" in sizes.record:
-            agent.update(_spikes(arrays, sizes, slot - sizes.recorded[0], taken[slot]))
+            agent.update(_spikes(arrays, sizes, slot, taken[slot]))
     return agents
 
 
-def _spikes(arrays: Arrays, sizes: Sizes, position: int, steps: int) -> Arrays:
+def _spikes(arrays: Arrays, sizes: Sizes, slot: int, steps: int) -> Arrays:
     cells = (
         sizes.states * sizes.cortical_cells, sizes.value_cells, sizes.value_cells, sizes.dopamine_cells,
         sizes.actions * sizes.actor_cells,
@@ -107,7 +93,7 @@ def _spikes(arrays: Arrays, sizes: Sizes, position: int, steps: int) -> Arrays:
     for population, (name, each) in enumerate(zip(POPULATIONS, cells, strict=True)):
         owner, neuron = np.divmod(arrays[f"{name}_spikes.i"], each)
         time = np.round(arrays[f"{name}_spikes.t"] * 1000 - WARM_UP, 3)
-        keep = (owner == position) & (time >= 0) & (time < steps * CYCLE)
+        keep = (owner == slot) & (time >= 0) & (time < steps * CYCLE)
         parts.append((time[keep] / 1000, neuron[keep], np.full(keep.sum(), population, np.int8)))
     columns = map(np.concatenate, zip(*parts, strict=True))
     return dict(zip(("spike_time", "spike_neuron", "spike_population"), columns, strict=True))
@@ -132,9 +118,7 @@ def label_recordings(recording: Recording, agents: list[Arrays], steps: int) -> 
     if "rates" in recording.what:
         variables["pool"] = ("pool", list(POOLS))
     if "spikes" in recording.what:
-        owners = np.repeat(
-            np.array(recording.agents, np.int32), [len(agent["spike_time"]) for agent in agents]
-        )
+        owners = np.repeat(np.array(recording.agents, np.int32), [len(agent["spike_time"]) for agent in agents])
         variables["spike_agent"] = ("spike", owners)
         variables["population"] = ("population", list(POPULATIONS))
     return variables

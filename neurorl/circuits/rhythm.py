@@ -15,12 +15,16 @@ WINDOWS = {
     "acting": (CHOICE, CHOICE + BEAT),
     "revealing": (CHOICE, CHOICE + VOLLEY),
     "comparing": (CHOICE, 2 * CHOICE),
+    # These two outlast the activity that they cover by a beat, in which it is cleared.
+    "racing": (0, CHOICE + BEAT),
+    "seeing": (0, CHOICE + VOLLEY + BEAT),
 }
 
 
 def add_rhythm(net: Wiring) -> None:
     declarations = ["phase : integer", "urgency : Hz", *(f"{gate} : 1" for gate in WINDOWS)]
-    rhythm = net.add(NeuronGroup(1, "\n".join(declarations), clock=net.beat, name="rhythm"))
+    equations = "\n".join(f"{line} (shared)" for line in declarations)
+    rhythm = net.add(NeuronGroup(1, equations, clock=net.beat, name="rhythm"))
     rhythm.phase = CYCLE - WARM_UP - BEAT
     steps = [
         f"phase = (phase + {BEAT}) % {CYCLE}",

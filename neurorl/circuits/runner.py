@@ -102,15 +102,11 @@ def _read_block(
 
 
 def _join(blocks: list[dict[str, Any]], recording: Recording) -> Outcome:
-    taken, critic, actor = (
-        np.concatenate([b[name] for b in blocks]) for name in ("taken", "critic", "actor")
-    )
+    taken, critic, actor = (np.concatenate([b[name] for b in blocks]) for name in ("taken", "critic", "actor"))
     length = int(taken.max())
     steps = {
         name: np.concatenate([np.pad(b[name], [(0, 0), (0, length - b[name].shape[1])]) for b in blocks])
         for name in STEP_DTYPES
     }
-    recordings = label_recordings(
-        recording, [agent for block in blocks for agent in block["recorded"]], length
-    )
+    recordings = label_recordings(recording, [agent for block in blocks for agent in block["recorded"]], length)
     return Outcome(steps, taken, Weights(critic[..., 0], actor), recordings)

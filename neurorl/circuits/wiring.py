@@ -40,6 +40,7 @@ class Wiring:
         self.tick = brian2.Clock(sizes.dt * ms, name="tick")
         self.beat = brian2.Clock(anatomy.BEAT * ms, name="beat")
         self.bar = brian2.Clock(anatomy.BAR * ms, name="bar")
+        self.gates: list[tuple[Any, str]] = []
 
     def __getitem__(self, name: str) -> Any:
         return self.network[name]
@@ -47,6 +48,11 @@ class Wiring:
     def add(self, part: Any) -> Any:
         self.network.add(part)
         return part
+
+    def needed_while(self, gate: str, *runners: Any) -> None:
+        """Promise that `runners` change nothing that matters while a gate of the rhythm is shut."""
+        if self.sizes.plasticity != "stepwise":  # which stands for plain Brian2, and takes no shortcut
+            self.gates += [(runner, f"rhythm.{gate}") for runner in runners]
 
     def group(
         self, name: str, each: int, equations: str, constants: dict[str, Any] | None = None, **options: Any
@@ -57,6 +63,10 @@ class Wiring:
             "method": "euler",
             "namespace": CONSTANTS | (constants or {}),
         } | options
+        if "spikes" in self.sizes.record and "threshold" in options:
+            # A group with linked variables cannot be sliced, so the spikes to record are an event of their own.
+            chosen = " or ".join(f"agent == {agent}" for agent in self.sizes.recorded)
+            options["events"] = options.get("events", {}) | {"recorded": f"({options['threshold']}) and ({chosen})"}
         equations += "\nagent : integer (constant)"
         group = self.add(NeuronGroup(self.sizes.agents * each, equations, name=name, **options))
         group.agent = np.arange(len(group)) // each

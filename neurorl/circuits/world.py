@@ -69,9 +69,7 @@ def add_world(net: Wiring) -> list[TimedArray]:
     world.ended = 1
     code = {
         "begin": BEGIN.format(draw_start=_draw("start_bounds", "0", "states", sizes.states)),
-        "act": ACT.format(
-            draw_outcome=_draw("outcome_bounds", "row", "int(width)", sizes.table // sizes.states)
-        ),
+        "act": ACT.format(draw_outcome=_draw("outcome_bounds", "row", "int(width)", sizes.table // sizes.states)),
     }
     for event, statements in code.items():
         world.set_event_schedule(event, when="world", order=1)

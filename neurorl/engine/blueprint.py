@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -27,11 +27,13 @@ class Assembly:
     """A Brian2 network that runs until it reports a progress of 1 for every agent.
 
     Inputs and outputs are named "object.variable", and a TimedArray in `tables` is "name.values".
+    `gates` pairs Brian2 objects with a variable: while that is 0, the object has no effect and may be skipped.
     """
 
     network: Any
     tables: list[Any]
     outputs: list[str]
+    gates: list[tuple[Any, str]] = field(default_factory=list)
 
 
 def child_environment() -> dict[str, str]:

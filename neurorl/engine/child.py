@@ -27,6 +27,12 @@ def generate(build: Callable[[], Assembly]) -> None:
     assembly = build()
     assembly.network.run(FOREVER, namespace={})
     brian2.device.build(directory=".", compile=False, run=False)
+    gates = {
+        code.name: brian2.device.get_array_name(_variable(assembly, gate))
+        for runner, gate in assembly.gates
+        for code in runner.code_objects
+    }
+    Path("gates.json").write_text(json.dumps(gates))
     _write_manifest(assembly, Path(), lambda name, variable: brian2.device.get_array_filename(variable))
 
 
@@ -64,6 +70,7 @@ def _write_manifest(assembly: Assembly, folder: Path, file_of: Callable[[str, An
 def main(builder: str, spec: str, *arguments: str) -> None:
     brian2.prefs.reset_to_defaults()  # a user's preference files must not change the model
     brian2.prefs.core.stop_on_keyboard_interrupt = False  # or Ctrl-C would look like a finished run
+    sys.excepthook = sys.__excepthook__  # Brian2's own asks for a bug report
     brian2.BrianLogger.log_level_error()
 
     def build() -> Assembly:

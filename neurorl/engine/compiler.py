@@ -4,6 +4,7 @@ Brian2 writes about a hundred small files, and compiling them one by one mostly 
 headers again. We join them into two units: the simulation loop, fully optimised, and the set-up.
 """
 
+import json
 import os
 import re
 import shlex
@@ -15,6 +16,9 @@ from pathlib import Path
 from neurorl.errors import SimulationError
 
 FLAGS = ["-std=c++17", "-w", "-I.", "-march=native", "-ffast-math"]
+NEURON_LOOP = "for(int _idx=0; _idx<_N; _idx++)"
+# Brian2 asks the system for the time after every step, for a report that we never request.
+NO_TIMING = "#include <ctime>\n#define clock() clock_t()\n"
 INCLUDE = re.compile(r"^\s*#include\s*([<\"].+[>\"])", re.MULTILINE)
 
 
@@ -33,9 +37,11 @@ def compile_project(compiler: list[str], project: Path) -> Path:
     code_objects = sorted((project / "code_objects").glob("*.cpp"))
     loop = [file for file in code_objects if file.stem in scheduled]
     set_up = [file for file in code_objects if file.stem not in scheduled]
-    plain = [file.name for file in sorted(project.glob("*.cpp")) if file.name != "network.cpp"]
-    (project / "loop.cc").write_text(_unit(loop, ["network.cpp"]))
-    (project / "set_up.cc").write_text(_unit(set_up, plain))
+    library = sorted([*project.glob("*.cpp"), *project.glob("brianlib/*.cpp")])
+    plain = [file.relative_to(project).as_posix() for file in library if file.name != "network.cpp"]
+    gates = json.loads((project / "gates.json").read_text())
+    (project / "loop.cc").write_text(NO_TIMING + _unit(loop, ["network.cpp"], gates))
+    (project / "set_up.cc").write_text(_unit(set_up, plain, {}))
     commands = [[*compiler, *FLAGS, "-O3", "-c", "loop.cc"], [*compiler, *FLAGS, "-O1", "-c", "set_up.cc"]]
     with ThreadPoolExecutor() as pool:
         list(pool.map(lambda command: call(command, project), commands))
@@ -43,15 +49,23 @@ def compile_project(compiler: list[str], project: Path) -> Path:
     return project / "main"
 
 
-def _unit(code_objects: list[Path], plain: list[str]) -> str:
+def _unit(code_objects: list[Path], plain: list[str], gates: dict[str, str]) -> str:
     """Code objects repeat their helper functions, so each gets a namespace, with headers kept outside."""
     headers = dict.fromkeys(name for file in code_objects for name in INCLUDE.findall(file.read_text()))
     lines = [f"#include {header}" for header in headers]
     for file in code_objects:
-        lines.append(f'namespace in_{file.stem} {{\n#include "code_objects/{file.name}"\n}}')
+        lines.append(f"namespace in_{file.stem} {{\n{_vectorisable(file.read_text())}\n}}")
+        guard = f"if (brian::{gates[file.stem]}[0]) " if file.stem in gates else ""
         for function in re.findall(r"^void (\w+)\(\);", file.with_suffix(".h").read_text(), re.MULTILINE):
-            lines.append(f"void {function}() {{ in_{file.stem}::{function}(); }}")
+            lines.append(f"void {function}() {{ {guard}in_{file.stem}::{function}(); }}")
     return "\n".join([*lines, *(f'#include "{name}"' for name in plain), ""])
+
+
+def _vectorisable(source: str) -> str:
+    """Tell the compiler that neurons update independently; it cannot see that through linked variables."""
+    if "rand" in source:  # draws must keep their order
+        return source
+    return source.replace(NEURON_LOOP, f"\n#pragma GCC ivdep\n{NEURON_LOOP}")
 
 
 def call(command: list[str], folder: Path, environment: dict[str, str] | None = None) -> str:

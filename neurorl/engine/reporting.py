@@ -23,7 +23,8 @@ inline double report_progress(double done, int agent, int agents) {
 @brian2.implementation("cpp", CPP)
 @brian2.check_units(done=1, agent=1, agents=1, result=1)
 def report_progress(done: np.ndarray, agent: np.ndarray, agents: int) -> np.ndarray:
-    print(min(1.0, np.min(done)), flush=True)
-    if np.min(done) >= 1:
-        brian2.stop()
+    if np.size(done):  # event code also runs, on no one, between events
+        print(min(1.0, np.min(done)), flush=True)
+        if np.min(done) >= 1:
+            brian2.stop()
     return done

@@ -50,9 +50,7 @@ def run_blocks(
 ) -> list[Arrays]:
     """Run every block to its end, or raise. `shared` holds the inputs that all blocks have in common."""
     if backend() == "numpy":
-        warnings.warn(
-            "No C++ compiler was found: using Brian2's NumPy target, which is far slower.", stacklevel=2
-        )
+        warnings.warn("No C++ compiler was found: using Brian2's NumPy target, which is far slower.", stacklevel=2)
     distinct = {id(block.blueprint): block.blueprint for block in blocks}
     builds = dict(zip(distinct, prepare(list(distinct.values()), workers), strict=True))
     with (
@@ -122,7 +120,7 @@ class _Crew:
         if process.returncode or done < 1 or (build and complaints):
             raise SimulationError(
                 f"a network failed at {done:.0%} of its run, with status {process.returncode}\n"
-                + "".join(complaints[-20:])
+                + "".join(complaints[-80:])
             )
 
 

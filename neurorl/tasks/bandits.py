@@ -7,7 +7,7 @@ import numpy as np
 
 from neurorl import checks
 from neurorl.errors import InputError
-from neurorl.tasks.task import Task
+from neurorl.tasks.task import MAX_REWARD, Task
 
 MAX_ARMS = 1000
 DRIFT_TRIALS = 2000
@@ -27,7 +27,7 @@ def bandit(
     bernoulli = checks.one_of("kind", kind, ("bernoulli", "gaussian")) == "bernoulli"
     if bernoulli and reward_sd is not None:
         raise InputError("reward_sd needs kind=gaussian")
-    table = _means(arms, means, *((0, 1) if bernoulli else (-np.inf, np.inf)))[None]
+    table = _means(arms, means, *((0, 1) if bernoulli else (-MAX_REWARD, MAX_REWARD)))[None]
     schedule = np.zeros(1, int)
     if reverse_every is not None and drift:
         raise InputError("give reverse_every or drift, not both")

@@ -58,7 +58,7 @@ def _builder(name: str) -> tuple[Callable[..., Any], list[str]]:
     if name.startswith("gym:"):
         from neurorl.tasks.gym import from_gym, gym_options  # importing Gymnasium takes time
 
-        return partial(from_gym, name[4:]), gym_options(name[4:])
+        return partial(from_gym, name[4:]), list(gym_options(name[4:]))
     if not path.suffix and not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on overlong names)
         checks.one_of("task", name, [*TASKS, "gym:ID", "a map file", "an .npz file"])
     if path.suffix.lower() == ".npz":

@@ -13,17 +13,21 @@ from neurorl.errors import InputError
 from neurorl.tasks.task import Task
 
 
-def gym_options(env_id: str) -> list[str]:
-    creator = gymnasium.spec(checks.one_of("Gymnasium environment", env_id, gymnasium.registry)).entry_point
+def gym_options(env_id: str) -> dict[str, Any]:
+    """An environment's options and their defaults."""
+    creator: Any = gymnasium.spec(checks.one_of("Gymnasium environment", env_id, gymnasium.registry)).entry_point
     try:
-        parameters = inspect.signature(load_env_creator(creator) if isinstance(creator, str) else creator)  # type: ignore[arg-type]
+        parameters = inspect.signature(load_env_creator(creator) if isinstance(creator, str) else creator).parameters
     except (ImportError, gymnasium.error.Error) as error:
         raise InputError(f"cannot load gym:{env_id}: {error}") from error
-    return [name for name in parameters.parameters if name != "render_mode"] + ["time_limit"]
+    return {name: p.default for name, p in parameters.items() if name != "render_mode"} | {"time_limit": None}
 
 
 def from_gym(env_id: str, /, time_limit: int | None = None, **options: Any) -> Task:
     """A Gymnasium environment that has a transition table, with its own keyword options."""
+    for name, default in gym_options(env_id).items():
+        if name in options and isinstance(default, bool):  # or any word would count as true
+            checks.flag(name, options[name])
     try:
         with warnings.catch_warnings(action="ignore"):
             made = gymnasium.make(env_id, **options)

@@ -39,7 +39,7 @@ def from_matrices(
 def from_npz(path: Path, /, time_limit: int | None = None) -> Task:
     """Any finite MDP from an .npz file with P, R, start and terminal."""
     try:
-        with np.lib.npyio.NpzFile(path, allow_pickle=False) as file:
+        with path.open("rb") as stream, np.lib.npyio.NpzFile(stream, allow_pickle=False) as file:
             size = sum(entry.file_size for entry in file.zip.infolist())
             checks.fits_in_memory(f"reading {path}", 2 * size, "use fewer states")
             names = {name.lower(): name for name in file.files}

@@ -34,7 +34,7 @@ class Task:
     reward_sd: float = 0.0
     schedule: np.ndarray = field(default_factory=lambda: np.zeros(1, np.int32))
     time_limit: int | None = None
-    default_steps: int = 1500
+    default_steps: int = 2500
     layout: np.ndarray | None = None  # the state at each [row, column], or -1 for a wall
     options: dict[str, Any] = field(default_factory=dict)
 
@@ -87,9 +87,7 @@ class Task:
                 epoch, s, a = np.argwhere(wrong)[0]
                 raise InputError(f"state {s}, action {a}: " + problem.format(total=totals[epoch, s, a]))
         if not (self.start >= 0).all() or abs(self.start.sum() - 1) > TOLERANCE:
-            raise InputError(
-                f"start must hold probabilities that sum to 1; they sum to {self.start.sum():.7g}"
-            )
+            raise InputError(f"start must hold probabilities that sum to 1; they sum to {self.start.sum():.7g}")
         if (ended := np.flatnonzero(self.terminal & (self.start > 0))).size:
             raise InputError(f"state {ended[0]} is both a start and terminal")
         if self.schedule.min() < 0 or self.schedule.max() >= self.n_epochs:

@@ -1,0 +1,129 @@
+"""`compare`: the tabular, rate and spiking models side by side."""
+
+import os
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+import xarray as xr
+
+from neurorl import checks
+from neurorl.analysis.agreement import agreement
+from neurorl.analysis.performance import Score, mean_and_margin, share_of_gain
+from neurorl.analysis.replay import replay
+from neurorl.circuits.runner import blueprint_of, network_sizes
+from neurorl.engine.runner import prepare
+from neurorl.files import check_writable, replacing
+from neurorl.parameters import MAX_AGENTS
+from neurorl.results import save
+from neurorl.simulation import interpret, simulate
+from neurorl.tasks.catalogue import TaskLike
+from neurorl.tasks.task import Task
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+TABULAR, NETWORKS = "actor-critic", ("rate", "spiking")
+# Tabular agents cost next to nothing, and more of them make a sharper reference.
+TABULAR_PER_NETWORK_AGENT = 8
+FILES = (
+    "agreement.csv",
+    "comparison.png",
+    "comparison.pdf",
+    *(f"{model}.nc" for model in (TABULAR, *NETWORKS)),
+)
+
+
+@dataclass(frozen=True, repr=False)
+class Comparison:
+    task: Task
+    results: dict[str, xr.Dataset]
+    replays: dict[str, xr.Dataset]
+    chance: float
+    optimum: float
+    table: pd.DataFrame
+
+    def plot(self) -> "Figure":
+        """Learning curves, dopamine against the TD error, and learned values."""
+        from neurorl.plots.comparison import plot_comparison  # importing Matplotlib takes time
+
+        return plot_comparison(self)
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        """Write the table, the figure and each model's result."""
+        check_folder(folder := Path(folder))
+        figure = self.plot()
+        for path in (folder / name for name in FILES):
+            if path.suffix == ".nc":
+                save(self.results[path.stem], path)
+                continue
+            with replacing(path) as draft:
+                if path.suffix == ".csv":
+                    self.table.to_csv(draft)
+                else:
+                    figure.savefig(draft, dpi=150)
+
+    def __repr__(self) -> str:
+        def with_margin(name: str, digits: str) -> list[str]:
+            pairs = zip(self.table[name], self.table[f"{name}_margin"], strict=True)
+            return ["-" if pd.isna(x) else f"{x:{digits}} +/- {margin:.2g}" for x, margin in pairs]
+
+        shown = pd.DataFrame(
+            {
+                "agents": self.table["agents"],
+                Score(self.task).name: with_margin("score", ".4g"),
+                "share of gain": with_margin("share", ".2f"),
+                "dopamine r": self.table["dopamine_r"],
+                "slope": self.table["dopamine_slope"],
+                "value RMS": self.table["value_rms"],
+                "out of range": self.table["out_of_range"],
+            }
+        ).rename_axis(None)
+        heading = f"{self.task.name}: chance {self.chance:.4g}, optimum {self.optimum:.4g}; +/- is a 95% interval"
+        return f"{heading}\n{shown.to_string(na_rep='-', float_format='{:.3f}'.format)}"
+
+
+def check_folder(folder: Path) -> None:
+    for name in FILES:
+        check_writable(folder / name)
+
+
+def compare(
+    task: TaskLike = "gridworld",
+    *,
+    agents: int = 32,
+    steps: int | None = None,
+    episodes: int | None = None,
+    seed: int = 0,
+    workers: int | None = None,
+    progress: bool | None = None,
+    **settings: Any,
+) -> Comparison:
+    """Run all three models on a task, and replay each network's experience through the algorithm."""
+    task, learning, circuit = interpret(task, settings)
+    checks.integer("agents", agents, 1, MAX_AGENTS // TABULAR_PER_NETWORK_AGENT)
+    blueprints = [blueprint_of(network_sizes(model, task, circuit)) for model in NETWORKS]
+    run: dict[str, Any] = {"steps": steps, "episodes": episodes, "seed": seed, "workers": workers}
+    run |= {"progress": progress, **asdict(learning)}
+    results = {TABULAR: simulate(task, TABULAR, agents=agents * TABULAR_PER_NETWORK_AGENT, **run)}
+    prepare(blueprints, workers or len(blueprints))
+    results |= {model: simulate(task, model, agents=agents, **run, **asdict(circuit)) for model in NETWORKS}
+    replays = {model: replay(results[model]) for model in NETWORKS}
+
+    score, horizon = Score(task), results[TABULAR].sizes["step"]
+    chance, reference = score.of_policy(horizon), score.by_agent(results[TABULAR])
+    rows: dict[str, dict[str, Any]] = {}
+    for model, result in results.items():
+        scores = score.by_agent(result)
+        mean, margin = mean_and_margin(scores)
+        rows[model] = {"agents": len(scores), "score": float(mean), "score_margin": float(margin)}
+        if model in replays:
+            share, share_margin = share_of_gain(scores, reference, chance)
+            rows[model] |= {
+                "share": share,
+                "share_margin": share_margin,
+                **agreement(result, replays[model], task),
+            }
+    table = pd.DataFrame.from_dict(rows, orient="index").rename_axis("model")
+    return Comparison(task, results, replays, chance, score.of_policy(horizon, learning.gamma), table)

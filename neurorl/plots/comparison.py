@@ -1,0 +1,84 @@
+"""The figure of a comparison."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure, SubFigure
+from matplotlib.ticker import MaxNLocator
+
+from neurorl.analysis.agreement import paired
+from neurorl.analysis.performance import Score, mean_and_margin
+from neurorl.plots.style import COLOURS, GUIDE, band, finish
+
+if TYPE_CHECKING:
+    from neurorl.analysis.comparison import Comparison
+
+MAX_POINTS = 20_000
+
+
+def plot_comparison(comparison: "Comparison") -> Figure:
+    figure = Figure(figsize=(11, 6.6), layout="constrained")
+    top, bottom = figure.subfigures(2, 1, squeeze=False, height_ratios=[1.1, 1]).flat
+    curves, *scatters = top.subplots(1, 3, width_ratios=[1.6, 1, 1])
+    _learning_curves(curves, comparison)
+    for axes, model in zip(scatters, comparison.replays, strict=True):
+        _dopamine(axes, comparison, model)
+    if comparison.task.layout is None:
+        _value_profiles(bottom.subplots(), comparison)
+    else:
+        _value_maps(bottom, comparison, comparison.task.layout)
+    return figure
+
+
+def _learning_curves(axes: Axes, comparison: "Comparison") -> None:
+    score = Score(comparison.task)
+    for model, result in comparison.results.items():
+        band(axes, *score.curve(result), model)
+    axes.axhline(comparison.optimum, linestyle="--", label="optimum", **GUIDE)
+    axes.axhline(comparison.chance, linestyle=":", label="chance", **GUIDE)
+    if score.per_episode:  # a random walk can cost hundreds of times the shortest path
+        axes.set_yscale("symlog", linthresh=abs(comparison.optimum) / 2 or 1, linscale=0.2)
+    axes.legend(frameon=False, fontsize=9)
+    unit = "Episode" if "episodes" in result.attrs else "Step"
+    finish(axes, f"{comparison.task.name}: mean and 95% interval", unit, score.name.capitalize())
+
+
+def _dopamine(axes: Axes, comparison: "Comparison", model: str) -> None:
+    error, dopamine = paired(comparison.results[model], comparison.replays[model], "delta")
+    shown = np.random.default_rng(0).choice(len(error), min(len(error), MAX_POINTS), replace=False)
+    axes.scatter(error[shown], dopamine[shown], s=3, alpha=0.25, color=COLOURS[model], lw=0, rasterized=True)
+    axes.axline((0, 0), slope=1, **GUIDE)
+    row = comparison.table.loc[model]
+    title = f"{model}: r = {row['dopamine_r']:.3f}, slope {row['dopamine_slope']:.2f}"
+    finish(axes, title, "Replayed TD error (reward units)", "Dopamine signal (reward units)")
+
+
+def _value_maps(figure: SubFigure, comparison: "Comparison", layout: np.ndarray) -> None:
+    task = comparison.task
+    visited = (layout >= 0) & (task.reachable & ~task.terminal)[layout]
+    maps = {
+        model: np.where(visited, result["critic_weights"].mean("agent").values[layout], np.nan)
+        for model, result in comparison.results.items()
+    }
+    low, high = np.nanmin(list(maps.values())), np.nanmax(list(maps.values()))
+    panels = figure.subplots(1, len(maps))
+    for axes, (model, values) in zip(panels, maps.items(), strict=True):
+        image = axes.imshow(values, cmap=colormaps["viridis"].with_extremes(bad="0.85"), vmin=low, vmax=high)
+        axes.plot(*np.nonzero((layout >= 0) & task.terminal[layout])[::-1], "x", color="0.3")
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
+        finish(axes, f"{model}: mean final value", "Column (x marks a terminal state)", "Row")
+    figure.colorbar(image, ax=panels, label="Value (reward units)", shrink=0.85)
+
+
+def _value_profiles(axes: Axes, comparison: "Comparison") -> None:
+    states = np.flatnonzero(comparison.task.reachable & ~comparison.task.terminal)
+    for shift, (model, result) in enumerate(comparison.results.items(), -1):
+        mean, margin = mean_and_margin(result["critic_weights"].values[:, states])
+        axes.errorbar(states + 0.15 * shift, mean, margin, fmt="o", ms=4, color=COLOURS[model], label=model)
+    axes.set_xlim(states[0] - 1, states[-1] + 1)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.legend(frameon=False, fontsize=9)
+    finish(axes, "Final values: mean and 95% interval", "State", "Value (reward units)")
