@@ -13,7 +13,7 @@ from neurorl.errors import InputError
 
 
 def number(name: str, value: Any, low: float = -1e12, high: float = 1e12) -> float:
-    finite = isinstance(value, int | float | np.integer | np.floating) and abs(value) < math.inf
+    finite = isinstance(value, int | float | np.integer | np.floating) and -math.inf < value < math.inf
     if isinstance(value, bool) or not finite:
         raise InputError(f"{name} must be a finite number, not {value!r}")
     if not low <= value <= high:
