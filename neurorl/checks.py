@@ -35,9 +35,10 @@ def flag(name: str, value: Any) -> bool:
     return bool(value)
 
 
-def one_of(kind: str, value: Any, known: Collection[str]) -> str:
-    if isinstance(value, str) and value in known:
+def one_of(kind: str, value: Any, known: Collection[Any]) -> Any:
+    if isinstance(value, str | int | float) and not isinstance(value, bool) and value in known:
         return value
+    known = [str(option) for option in known]
     close = difflib.get_close_matches(str(value).lower(), list(known), n=1)
     hint = f" Did you mean {close[0]!r}?" if close else ""
     raise InputError(f"unknown {kind} {value!r}.{hint} Choose from: {', '.join(known)}")

@@ -1,46 +1,69 @@
 """The parameters that the tabular, rate and spiking models share, and the shape of a run."""
 
 import os
-from dataclasses import dataclass, field, fields
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from neurorl import checks
 
-# An action's share of the update is chosen * (1 - credit * pi) - gradient * pi. Values: (credit, gradient).
-ACTOR_RULES = {"plain": (0.0, 0.0), "credit": (1.0, 0.0), "gradient": (0.0, 1.0)}
 MAX_AGENTS = 1_000_000
 MAX_STEPS = 1_000_000_000
 STEPS_PER_EPISODE = 10_000
 
 
-def setting(default: Any, meaning: str) -> Any:
-    return field(default=default, metadata={"meaning": meaning})
+class Parameter(NamedTuple):
+    """A number within bounds, a whole number or a flag if its default is one, or one of some options."""
+
+    default: Any
+    meaning: str
+    low: float = -1e12
+    high: float = 1e12
+    options: tuple[Any, ...] = ()
+
+    def check(self, name: str, value: Any) -> Any:
+        if self.options:
+            return checks.one_of(name, value, self.options)
+        if isinstance(self.default, bool):
+            return checks.flag(name, value)
+        if isinstance(self.default, int):
+            return checks.integer(name, value, int(self.low), int(self.high))
+        return checks.number(name, value, self.low, self.high)
+
+    def as_number(self, value: Any) -> float:
+        return self.options.index(value) if self.options else float(value)
 
 
-def take(kind: Any, settings: dict[str, Any]) -> Any:
-    """Build a parameter class from the settings that belong to it, and remove them."""
-    return kind(**{f.name: settings.pop(f.name) for f in fields(kind) if f.name in settings})
+def take(parameters: Mapping[str, Parameter], settings: dict[str, Any]) -> dict[str, Any]:
+    """Remove these parameters from `settings`, check them, and fill in the defaults."""
+    return {
+        name: p.check(name, settings.pop(name)) if name in settings else p.default for name, p in parameters.items()
+    }
 
 
-@dataclass(frozen=True)
-class Learning:
-    alpha: float = setting(0.2, "learning rate of values")
-    alpha_actor: float = setting(1.0, "learning rate of action preferences")
-    actor_rule: str = setting("plain", "plain, credit or gradient")
-    gamma: float = setting(0.9, "discount per step")
-    lam: float = setting(0.0, "decay of eligibility per step, on top of gamma")
-    beta: float = setting(1.0, "inverse temperature of the softmax")
-    q0: float = setting(0.0, "initial value of every state")
+LEARNING = {
+    "alpha": Parameter(0.2, "learning rate of values", 0, 1),
+    "alpha_actor": Parameter(1.0, "learning rate of action preferences", 0),
+    "actor_rule": Parameter("plain", "plain, credit or gradient", options=("plain", "credit", "gradient")),
+    "gamma": Parameter(0.9, "discount per step", 0, 1),
+    "lam": Parameter(0.0, "decay of eligibility per step, on top of gamma", 0, 1),
+    "beta": Parameter(1.0, "inverse temperature of the softmax", 0),
+    "q0": Parameter(0.0, "initial value"),
+}
 
-    def __post_init__(self) -> None:
-        for name in ("alpha", "gamma", "lam"):
-            checks.number(name, getattr(self, name), 0, 1)
-        for name in ("alpha_actor", "beta"):
-            checks.number(name, getattr(self, name), 0)
-        checks.number("q0", self.q0)
-        checks.one_of("actor_rule", self.actor_rule, ACTOR_RULES)
+
+class Learning(NamedTuple):
+    """The checked values of LEARNING."""
+
+    alpha: float
+    alpha_actor: float
+    actor_rule: str
+    gamma: float
+    lam: float
+    beta: float
+    q0: float
 
 
 class Weights(NamedTuple):

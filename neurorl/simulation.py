@@ -2,18 +2,17 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import asdict, fields
 from typing import Any
 
 import numpy as np
 import xarray as xr
 
 from neurorl import checks
-from neurorl.circuits.anatomy import Circuit
+from neurorl.circuits.anatomy import CIRCUIT, Circuit
 from neurorl.circuits.recording import Recording
 from neurorl.errors import InputError
-from neurorl.experience import check_room
-from neurorl.parameters import MAX_STEPS, STEPS_PER_EPISODE, Learning, Run, Weights, take
+from neurorl.experience import Outcome, check_room
+from neurorl.parameters import LEARNING, MAX_STEPS, STEPS_PER_EPISODE, Learning, Run, Weights, take
 from neurorl.results import assemble, load, provenance
 from neurorl.tasks.catalogue import TaskLike, resolve
 from neurorl.tasks.task import Task
@@ -51,7 +50,7 @@ def simulate(
     """
     checks.one_of("model", model, MODELS)
     tabular = model == "actor-critic"
-    if tabular and (given := [f.name for f in fields(Circuit) if f.name in settings] + ["record"] * any(record)):
+    if tabular and (given := [name for name in CIRCUIT if name in settings] + ["record"] * any(record)):
         raise InputError(f"{given[0]} applies to the rate and spiking models, not to {model}")
     task, learning, circuit = interpret(task, settings)
     saved = _saved_weights(start_from)
@@ -60,14 +59,15 @@ def simulate(
     run = Run(agents, _step_limit(task, steps, episodes), episodes, seed, workers, progress)
     check_room(run.agents, run.episodes or run.steps)
     initial = _initial_weights(task, learning, run.agents, saved)
-    attributes = provenance(
-        "run", task, model=model, seed=seed, episodes=episodes, time_limit=task.time_limit, **asdict(learning)
-    )
+    used = learning._asdict() | ({} if tabular else circuit._asdict())
+    attributes = provenance("run", task, model=model, seed=seed, episodes=episodes, time_limit=task.time_limit, **used)
     # Each runner takes a while to import, and most programs need only one.
     if tabular:
+        from neurorl.tabular.actor_critic import ACTOR_CRITIC, memories_of, weights_of
         from neurorl.tabular.runner import run_tabular
 
-        return assemble(run_tabular(task, learning, run, initial), initial, attributes)
+        log, taken = run_tabular(task, ACTOR_CRITIC, used, run, memories := memories_of(initial))
+        return assemble(Outcome(log._asdict(), taken, weights_of(memories)), initial, attributes)
 
     from neurorl.circuits.runner import run_network
 
@@ -78,8 +78,8 @@ def simulate(
 def interpret(task: TaskLike, settings: dict[str, Any]) -> tuple[Task, Learning, Circuit]:
     """Sort settings into those of the task, of learning and of the circuit."""
     options = dict(settings)
-    learning, circuit = take(Learning, options), take(Circuit, options)
-    task = resolve(task, options, [*asdict(learning), *asdict(circuit)])
+    learning, circuit = Learning(**take(LEARNING, options)), Circuit(**take(CIRCUIT, options))
+    task = resolve(task, options, [*LEARNING, *CIRCUIT])
     task.check_discount(learning.gamma)
     return task, learning, circuit
 
@@ -111,7 +111,7 @@ def _saved_weights(source: StartLike | None) -> Weights | None:
 
 def _initial_weights(task: Task, learning: Learning, agents: int, saved: Weights | None) -> Weights:
     shape = agents, task.n_states, task.n_actions
-    checks.fits_in_memory(f"the weights of {agents:,} agents", 24.0 * np.prod(shape), "use fewer agents")
+    checks.fits_in_memory(f"the weights of {agents:,} agents", 80.0 * np.prod(shape), "use fewer agents")
     critic, actor = saved or (np.full(shape[:2], float(learning.q0)), np.zeros(shape))
     if critic.shape[1:] != shape[1:2] or actor.shape[1:] != shape[1:]:
         raise InputError(

@@ -8,14 +8,14 @@ from numpy.typing import ArrayLike
 
 from neurorl import checks
 from neurorl.errors import InputError
-from neurorl.parameters import Learning
+from neurorl.parameters import LEARNING
 from neurorl.results import provenance
 from neurorl.tabular import solvers
 from neurorl.tasks.catalogue import TaskLike, resolve
 from neurorl.tasks.task import TOLERANCE, Task
 
 
-def solve(task: TaskLike, *, gamma: float = Learning.gamma, step: int = 0, **options: Any) -> xr.Dataset:
+def solve(task: TaskLike, *, gamma: float = LEARNING["gamma"].default, step: int = 0, **options: Any) -> xr.Dataset:
     """Optimal values and actions, by value iteration. `step` picks the tables of a task that changes."""
     task, epoch = _prepare(task, gamma, step, options)
     return _solution(task, solvers.value_iteration(task, gamma, epoch), gamma, epoch, "optimal", step)
@@ -25,7 +25,7 @@ def evaluate(
     task: TaskLike,
     policy: ArrayLike | None = None,
     *,
-    gamma: float = Learning.gamma,
+    gamma: float = LEARNING["gamma"].default,
     step: int = 0,
     **options: Any,
 ) -> xr.Dataset:

@@ -1,7 +1,7 @@
 """`compare`: the tabular, rate and spiking models side by side."""
 
 import os
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -105,10 +105,10 @@ def compare(
     checks.integer("agents", agents, 1, MAX_AGENTS // TABULAR_PER_NETWORK_AGENT)
     blueprints = [blueprint_of(network_sizes(model, task, circuit)) for model in NETWORKS]
     run: dict[str, Any] = {"steps": steps, "episodes": episodes, "seed": seed, "workers": workers}
-    run |= {"progress": progress, **asdict(learning)}
+    run |= {"progress": progress, **learning._asdict()}
     results = {TABULAR: simulate(task, TABULAR, agents=agents * TABULAR_PER_NETWORK_AGENT, **run)}
     prepare(blueprints, workers or len(blueprints))
-    results |= {model: simulate(task, model, agents=agents, **run, **asdict(circuit)) for model in NETWORKS}
+    results |= {model: simulate(task, model, agents=agents, **run, **circuit._asdict()) for model in NETWORKS}
     replays = {model: replay(results[model]) for model in NETWORKS}
 
     score, horizon = Score(task), results[TABULAR].sizes["step"]

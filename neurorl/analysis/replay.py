@@ -1,14 +1,14 @@
 """Replaying a run's own experience through the tabular learner, which separates circuit error from luck."""
 
-from dataclasses import fields
-
 import numpy as np
 import xarray as xr
 
 from neurorl.errors import InputError
 from neurorl.experience import DTYPES, Experience
-from neurorl.parameters import Learning, Weights
-from neurorl.tabular.actor_critic import follow, rates_of
+from neurorl.parameters import Weights
+from neurorl.tabular.actor_critic import ACTOR_CRITIC, memories_of, weights_of
+from neurorl.tabular.compiling import specialised
+from neurorl.tabular.loops import follow
 
 
 def replay(result: xr.Dataset) -> xr.Dataset:
@@ -17,7 +17,6 @@ def replay(result: xr.Dataset) -> xr.Dataset:
         raise InputError("replay needs the result of a run, with its agent and step dimensions")
     if not np.array_equal(result["step"], np.arange(result.sizes["step"])):
         raise InputError("replay needs every step from the first on")
-    learning = Learning(**{field.name: result.attrs[field.name] for field in fields(Learning)})
     log = Experience(**{name: np.array(result[name], dtype, order="C") for name, dtype in DTYPES.items()})
     weights = Weights(*(np.array(result[f"initial_{name}_weights"], float, order="C") for name in Weights._fields))
     # The compiled loop does not check its indices, and a result may have been edited.
@@ -25,7 +24,12 @@ def replay(result: xr.Dataset) -> xr.Dataset:
     taken = (log.state >= 0).cumprod(1).sum(1)
     if max(log.state.max(), log.next_state.max()) >= n_states or log.action.max() >= n_actions:
         raise InputError("the result has states or actions that its weights do not")
-    follow(rates_of(learning), weights, log, taken)
+    memories, numbers = memories_of(weights), ACTOR_CRITIC.numbers(result.attrs)
+    allowed = np.array(result["allowed"] if "allowed" in result else np.ones((n_states, n_actions)), bool, order="C")
+    specialised(follow, ACTOR_CRITIC)(
+        memories, numbers, np.empty(n_actions), allowed, np.random.default_rng(), log, taken
+    )
+    weights = weights_of(memories)
     return xr.Dataset(
         {
             "value": (("agent", "step"), log.value),

@@ -1,10 +1,9 @@
 """The one set of circuit constants, and the sizes of a network. Times are in ms and rates in Hz."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from neurorl import checks
-from neurorl.errors import InputError
-from neurorl.parameters import setting
+from neurorl.parameters import Parameter
 
 # Brian2's C++ scheduler compares clocks to 1e-14 s, so after a minute two clocks only coincide if their
 # ratio is a power of two. Every clock here is 1 ms times such a power.
@@ -48,24 +47,29 @@ BYTES_PER_SYNAPSE = 120  # with Brian2's index tables, and the copies that carry
 SMALLEST_TABLE = 16_384
 
 
-@dataclass(frozen=True)
-class Circuit:
-    dt: float = setting(1.0, "time step in ms: 2, 1, 0.5, 0.25 or 0.125")
-    value_cells: int = setting(32, "spiking value neurons, and as many in the pallidum")
-    dopamine_cells: int = setting(64, "spiking dopamine neurons")
-    actor_cells: int = setting(8, "spiking neurons for each action")
-    clamp_dopamine: bool = setting(False, "hold dopamine neurons at their tonic rate")
-    delayed_pathway: bool = setting(True, "false cuts the delayed inhibition of dopamine neurons")
-    plasticity: str = setting("cyclewise", "stepwise integrates every synapse at every time step (slow)")
+CIRCUIT = {
+    "dt": Parameter(1.0, "time step in ms: 2, 1, 0.5, 0.25 or 0.125", options=TIME_STEPS),
+    "value_cells": Parameter(32, "spiking value neurons, and as many in the pallidum", 1),
+    "dopamine_cells": Parameter(64, "spiking dopamine neurons", 1),
+    "actor_cells": Parameter(8, "spiking neurons for each action", 1),
+    "clamp_dopamine": Parameter(False, "hold dopamine neurons at their tonic rate"),
+    "delayed_pathway": Parameter(True, "false cuts the delayed inhibition of dopamine neurons"),
+    "plasticity": Parameter(
+        "cyclewise", "stepwise integrates every synapse at every time step (slow)", options=("cyclewise", "stepwise")
+    ),
+}
 
-    def __post_init__(self) -> None:
-        if checks.number("dt", self.dt) not in TIME_STEPS:
-            raise InputError(f"dt must be one of {', '.join(f'{dt:g}' for dt in TIME_STEPS)} (ms), not {self.dt}")
-        for name in ("value_cells", "dopamine_cells", "actor_cells"):
-            checks.integer(name, getattr(self, name), 1)
-        for name in ("clamp_dopamine", "delayed_pathway"):
-            checks.flag(name, getattr(self, name))
-        checks.one_of("plasticity", self.plasticity, ("cyclewise", "stepwise"))
+
+class Circuit(NamedTuple):
+    """The checked values of CIRCUIT."""
+
+    dt: float
+    value_cells: int
+    dopamine_cells: int
+    actor_cells: int
+    clamp_dopamine: bool
+    delayed_pathway: bool
+    plasticity: str
 
 
 @dataclass(frozen=True)

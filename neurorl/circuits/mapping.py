@@ -9,7 +9,7 @@ import numpy as np
 from neurorl.circuits import anatomy
 from neurorl.circuits.anatomy import Circuit, Sizes
 from neurorl.circuits.scale import Scale
-from neurorl.parameters import ACTOR_RULES, Learning, Run, Weights
+from neurorl.parameters import Learning, Run, Weights
 from neurorl.tasks.task import Task, cumulative
 
 SECOND = 1000  # ms
@@ -48,7 +48,6 @@ class Code:
 def circuit_inputs(learning: Learning, circuit: Circuit, code: Code) -> dict[str, float]:
     fastest = (1 - circuit.dt / anatomy.TAU_FORGET) ** (anatomy.TAG / circuit.dt)
     kept = max(learning.gamma * learning.lam, fastest)
-    credit, gradient = ACTOR_RULES[learning.actor_rule]
     inputs = {
         "value_pool.tonic": code.value_tonic,
         "value_pool.gain": code.gain,
@@ -57,8 +56,8 @@ def circuit_inputs(learning: Learning, circuit: Circuit, code: Code) -> dict[str
         "dopamine_pool.sensitivity": 0 if circuit.clamp_dopamine else code.error_spikes / code.value_spikes,
         "dopamine_pool.delayed_weight": circuit.delayed_pathway,
         "actor.beta": learning.beta,
-        "actor_channels.credit": credit,
-        "actor_channels.gradient": gradient,
+        "actor_channels.credit": learning.actor_rule == "credit",
+        "actor_channels.gradient": learning.actor_rule == "gradient",
         "cortex.horizon": NEVER if kept == 1 else 1 + math.ceil(math.log(NEGLIGIBLE_TRACE, kept)),
     }
     for name, alpha in (("critic", learning.alpha), ("actor", learning.alpha_actor)):

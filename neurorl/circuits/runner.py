@@ -78,8 +78,7 @@ def run_network(
     outcome = _join(run_blocks(blocks, shared, workers, model, run.progress), recording)
     out_of_range = float(outcome.steps["out_of_range"].sum() / outcome.taken.sum())
     facts = {"out_of_range": out_of_range, "backend": backend(), "step_duration": anatomy.CYCLE / 1000}
-    settings = {name: int(v) if isinstance(v, bool) else v for name, v in asdict(circuit).items()}
-    return replace(outcome, attributes=settings | asdict(scale) | facts)
+    return replace(outcome, attributes=asdict(scale) | facts)
 
 
 def _memory(sizes: Sizes) -> int:

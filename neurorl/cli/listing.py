@@ -1,7 +1,6 @@
 """`neurorl list`."""
 
 import inspect
-from dataclasses import fields
 
 import click
 
@@ -9,8 +8,8 @@ import click
 @click.command("list")
 def list_() -> None:
     """Show tasks, models and their parameters."""
-    from neurorl.circuits.anatomy import Circuit
-    from neurorl.parameters import Learning
+    from neurorl.circuits.anatomy import CIRCUIT
+    from neurorl.parameters import LEARNING
     from neurorl.simulation import MODELS
     from neurorl.tasks.catalogue import TASKS, defaults
     from neurorl.tasks.grids import from_map
@@ -24,8 +23,8 @@ def list_() -> None:
     ]
     tasks.append(("gym:ID", "FrozenLake, CliffWalking or Taxi. Set: time_limit, and its own options."))
     sections = {"Tasks": tasks, "Models": list(MODELS.items())}
-    for title, kind in (("Parameters of learning", Learning), ("Parameters of the networks", Circuit)):
-        sections[title] = [(f"{f.name}={f.default}", f.metadata["meaning"]) for f in fields(kind)]
+    for title, kind in (("Parameters of learning", LEARNING), ("Parameters of the networks", CIRCUIT)):
+        sections[title] = [(f"{name}={p.default}", p.meaning) for name, p in kind.items()]
     page = click.HelpFormatter(max_width=110)
     for title, rows in sections.items():
         with page.section(title):

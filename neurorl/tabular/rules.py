@@ -1,15 +1,15 @@
 """Learning rules as small pure functions."""
 
-from numba import njit
+from neurorl.tabular.compiling import compiled
 
 
-@njit(cache=True, inline="always")
+@compiled
 def td_error(value: float, reward: float, next_value: float, gamma: float, terminal: bool) -> float:
     """delta = r + gamma V(s') - V(s). Only termination stops bootstrapping; a time-out does not."""
     return reward + (0.0 if terminal else gamma * next_value) - value
 
 
-@njit(cache=True, inline="always")
-def actor_share(chosen: bool, pi: float, credit: float, gradient: float) -> float:
+@compiled
+def actor_share(chosen: bool, pi: float, rule: float) -> float:
     """An action's share of the update: chosen (plain), chosen (1 - pi) (credit) or chosen - pi (gradient)."""
-    return chosen * (1 - credit * pi) - gradient * pi
+    return chosen - pi * (rule == 2 or (rule == 1 and chosen))

@@ -106,6 +106,10 @@ class Task:
         return self.probability.shape[2]
 
     @cached_property
+    def allowed(self) -> np.ndarray:
+        return np.ones((self.n_states, self.n_actions), bool)
+
+    @cached_property
     def _graph(self) -> sparse.csr_matrix:
         possible = self.probability > 0
         edges = np.nonzero(possible)[1], self.next_state[possible]

@@ -1,0 +1,112 @@
+"""The loops that every tabular learner runs in. `compiling.specialised` supplies the learner."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from neurorl.experience import Experience
+from neurorl.tabular.compiling import compiled
+from neurorl.tabular.learner import Step, Transition
+from neurorl.tasks.task import Task, cumulative
+
+POLICY: Any = None
+LEARN: Any = None
+LOOKS_AHEAD = False
+
+
+class World(NamedTuple):
+    thresholds: np.ndarray
+    next_state: np.ndarray
+    reward: np.ndarray
+    starts: np.ndarray
+    start_thresholds: np.ndarray
+    terminal: np.ndarray
+    schedule: np.ndarray
+    reward_sd: float
+    time_limit: int
+
+
+def world_of(task: Task) -> World:
+    starts = np.flatnonzero(task.start)
+    return World(
+        cumulative(task.probability), task.next_state, task.reward, starts, cumulative(task.start[starts]),
+        task.terminal, task.schedule, float(task.reward_sd), int(task.time_limit or -1),
+    )  # fmt: skip
+
+
+@compiled
+def _draw_action(policy: np.ndarray, rng: np.random.Generator) -> int:
+    action, draw = 0, rng.random()
+    for a in range(len(policy) - 1):
+        draw -= policy[a]
+        action += draw >= 0
+    while action and policy[action] == 0:  # rounding must not pick an impossible last action
+        action -= 1
+    return action
+
+
+@compiled
+def _draw(thresholds: np.ndarray, rng: np.random.Generator) -> int:
+    """The first threshold above a uniform draw, by a binary search with no branch to mispredict."""
+    low, count = 0, len(thresholds)
+    draw = rng.random() if count > 1 else 0.0
+    while count > 1:
+        half = count >> 1
+        low += half * (thresholds[low + half - 1] <= draw)
+        count -= half
+    return low
+
+
+def play(
+    world: World, memories: np.ndarray, numbers: np.ndarray, policy: np.ndarray, allowed: np.ndarray,
+    rng: np.random.Generator, steps: int, episodes: int, log: Experience, taken: np.ndarray, finished: np.ndarray,
+) -> None:  # fmt: skip
+    """Run each agent to `steps` or `episodes`, learning in place and logging the steps that fit in `log`."""
+    p, context = numbers[0], Step(policy, allowed, rng)
+    for agent in range(len(memories)):
+        m = memories[agent]
+        step = episode = age = s = action = due = 0
+        while step < steps and episode != episodes:
+            if age == 0:
+                s = world.starts[_draw(world.start_thresholds, rng)]
+            if age == 0 or not LOOKS_AHEAD:
+                POLICY(m, p, s, context)
+                action = _draw_action(policy, rng)
+
+            epoch = world.schedule[due]
+            outcome = _draw(world.thresholds[epoch, s, action], rng)
+            next_s, reward = int(world.next_state[epoch, s, action, outcome]), world.reward[epoch, s, action, outcome]
+            if world.reward_sd:
+                reward += world.reward_sd * rng.standard_normal()
+            terminal = world.terminal[next_s]
+            ended, next_action = terminal or age + 1 == world.time_limit, 0
+            if LOOKS_AHEAD and not terminal:
+                POLICY(m, p, next_s, context)
+                next_action = _draw_action(policy, rng)
+
+            value, delta = LEARN(m, p, Transition(s, action, reward, next_s, next_action, terminal, ended), context)
+            if step < log.state.shape[1]:
+                at = agent, step
+                log.episode[at], log.state[at], log.action[at], log.reward[at] = episode, s, action, reward
+                log.next_state[at], log.terminal[at], log.timeout[at] = next_s, terminal, ended and not terminal
+                log.value[at], log.delta[at] = value, delta
+            s, action, step, episode, age = next_s, next_action, step + 1, episode + ended, 0 if ended else age + 1
+            due = due + 1 if due + 1 < len(world.schedule) else 0
+        taken[agent], finished[agent] = step, episode
+
+
+def follow(
+    memories: np.ndarray, numbers: np.ndarray, policy: np.ndarray, allowed: np.ndarray, rng: np.random.Generator,
+    log: Experience, taken: np.ndarray,
+) -> None:  # fmt: skip
+    """Learn from the transitions in `log`, and overwrite its values and errors with the learner's."""
+    p, context = numbers[0], Step(policy, allowed, rng)
+    for agent in range(len(memories)):
+        m = memories[agent]
+        for step in range(taken[agent]):
+            at = agent, step
+            s, action, terminal = int(log.state[at]), int(log.action[at]), log.terminal[at]
+            POLICY(m, p, s, context)
+            ended = terminal or log.timeout[at]
+            transition = Transition(s, action, log.reward[at], int(log.next_state[at]), 0, terminal, ended)
+            log.value[at], log.delta[at] = LEARN(m, p, transition, context)
