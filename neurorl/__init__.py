@@ -8,6 +8,9 @@ from neurorl.errors import InputError, SimulationError
 if TYPE_CHECKING:
     from neurorl.analysis.comparison import compare
     from neurorl.analysis.replay import replay
+    from neurorl.circuits.interventions import Lesion, Rescale, Silence, Stimulate
+    from neurorl.conditioning import condition
+    from neurorl.experiments.gallery import figures
     from neurorl.results import load, save, to_table
     from neurorl.simulation import simulate
     from neurorl.solution import evaluate, solve
@@ -15,13 +18,16 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = [
-    "InputError", "SimulationError", "Task", "compare", "evaluate", "load", "make_task", "replay", "save",
-    "simulate", "solve", "to_table",
+    "InputError", "Lesion", "Rescale", "Silence", "SimulationError", "Stimulate", "Task", "compare", "condition",
+    "evaluate", "figures", "load", "make_task", "replay", "save", "simulate", "solve", "to_table",
 ]  # fmt: skip
 
 # Loaded on first use, so that `import neurorl` and `neurorl --help` are instant.
 _HOMES = {
+    **dict.fromkeys(("Lesion", "Rescale", "Silence", "Stimulate"), "circuits.interventions"),
     "Task": "tasks",
+    "condition": "conditioning",
+    "figures": "experiments.gallery",
     "compare": "analysis.comparison",
     "evaluate": "solution",
     "load": "results",

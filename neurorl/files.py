@@ -5,8 +5,12 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from neurorl.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def check_writable(path: Path) -> None:
@@ -30,3 +34,9 @@ def replacing(path: Path) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".neurorl-") as folder:
         yield (draft := Path(folder, path.name))
         draft.replace(path)
+
+
+def write_csv(table: "pd.DataFrame", path: Path) -> None:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    text = table.select_dtypes(include=["object", "string"]).columns
+    table.replace({column: r"^(?=[=+\-@\t\r])" for column in text}, "'", regex=True).to_csv(path, index=False)

@@ -9,6 +9,7 @@ import numpy as np
 
 from neurorl import checks
 
+DEFAULT_AGENTS = 16
 MAX_AGENTS = 1_000_000
 MAX_STEPS = 1_000_000_000
 STEPS_PER_EPISODE = 10_000
@@ -51,6 +52,12 @@ LEARNING = {
     "lam": Parameter(0.0, "decay of eligibility per step, on top of gamma", 0, 1),
     "beta": Parameter(1.0, "inverse temperature of the softmax", 0),
     "q0": Parameter(0.0, "initial value"),
+}
+KALMAN = {
+    "prior_variance": Parameter(1.0, "uncertainty of each value at the start", 0),
+    "diffusion": Parameter(0.01, "variance that each value gains on every trial", 0),
+    "noise_variance": Parameter(1.0, "variance of a reward about its mean", 1e-12),
+    "q0": LEARNING["q0"],
 }
 
 

@@ -12,10 +12,8 @@ import xarray as xr
 
 from neurorl import __version__
 from neurorl.errors import InputError, SimulationError
-from neurorl.experience import Outcome
-from neurorl.files import check_writable, replacing
+from neurorl.files import check_writable, replacing, write_csv
 from neurorl.parameters import Weights
-from neurorl.tasks.task import Task
 
 FORMAT_VERSION = 1
 # What fills the steps after an agent's last episode, by kind of array.
@@ -25,50 +23,62 @@ UNITS = {
 }  # fmt: skip
 
 
-def provenance(kind: str, task: Task, **settings: Any) -> dict[str, Any]:
+def provenance(kind: str, task: str, options: dict[str, Any], **settings: Any) -> dict[str, Any]:
     """Attributes that netCDF can hold: it has neither booleans nor None."""
     return {
         "format_version": FORMAT_VERSION,
         "kind": kind,
-        "task": task.name,
-        "task_options": json.dumps(task.options, default=lambda array: array.tolist()),
+        "task": task,
+        "task_options": json.dumps(options, default=lambda array: array.tolist()),
         **{k: int(v) if isinstance(v, bool) else v for k, v in settings.items() if v is not None},
         "neurorl_version": __version__,
         **{f"{library}_version": version(library) for library in ("numpy", "numba", "brian2")},
     }
 
 
-def assemble(outcome: Outcome, initial: Weights, attributes: dict[str, Any]) -> xr.Dataset:
-    agents, length = outcome.steps["state"].shape
-    if not all(np.isfinite(weights).all() for weights in outcome.weights):
+def require_finite(*weights: np.ndarray) -> None:
+    if not all(np.isfinite(table).all() for table in weights):
         raise SimulationError("learning diverged: the weights are no longer finite; lower alpha or lam")
-    if outcome.taken.min() < length:
-        unused = np.arange(length) >= outcome.taken[:, None]
-        for array in outcome.steps.values():
-            array[unused] = PADDING[array.dtype.kind]
-    result = xr.Dataset(
-        {
-            **{name: (("agent", "step"), array) for name, array in outcome.steps.items()},
-            "n_steps": ("agent", outcome.taken),
-            "critic_weights": (("agent", "s"), outcome.weights.critic),
-            "actor_weights": (("agent", "s", "a"), outcome.weights.actor),
-            "initial_critic_weights": (("agent", "s"), initial.critic),
-            "initial_actor_weights": (("agent", "s", "a"), initial.actor),
-            **outcome.recordings,
-        },
-        coords={"agent": pd.RangeIndex(agents), "step": pd.RangeIndex(length)},
-        attrs=attributes | outcome.attributes,
-    )
+
+
+def labelled(variables: dict[str, Any], attributes: dict[str, Any]) -> xr.Dataset:
+    """A result, from variables given as (dimensions, data)."""
+    agents, steps = variables["state"][1].shape
+    result = xr.Dataset(variables, {"agent": pd.RangeIndex(agents), "step": pd.RangeIndex(steps)}, attributes)
     for name in UNITS.keys() & result.variables.keys():
         result[name].attrs["units"] = UNITS[name]
     return result
 
 
+def step_variables(steps: dict[str, np.ndarray], taken: np.ndarray) -> dict[str, Any]:
+    """Label arrays of [agent, step], and pad them after each agent's last step."""
+    length = steps["state"].shape[1]
+    if taken.min() < length:
+        unused = np.arange(length) >= taken[:, None]
+        for array in steps.values():
+            array[unused] = PADDING[array.dtype.kind]
+    return {name: (("agent", "step"), array) for name, array in steps.items()} | {"n_steps": ("agent", taken)}
+
+
+def weight_variables(initial: Weights, final: Weights) -> dict[str, Any]:
+    require_finite(*final)
+    return {
+        "critic_weights": (("agent", "s"), final.critic),
+        "actor_weights": (("agent", "s", "a"), final.actor),
+        "initial_critic_weights": (("agent", "s"), initial.critic),
+        "initial_actor_weights": (("agent", "s", "a"), initial.actor),
+    }
+
+
 def to_table(result: xr.Dataset) -> pd.DataFrame:
-    """A tidy table: a row for each transition of a run, or for each state of a solution."""
+    """A tidy table. A row is a transition of a run, a cue after a trial, or a state of a solution."""
+    if result.attrs["kind"] == "conditioning":
+        columns = {"value": result["strength"], "phase": result["phase"]}
+        columns["trial_type"] = result["label"][result["trial_type"]]
+        return xr.Dataset(columns).to_dataframe(dim_order=("agent", "trial", "cue")).reset_index()
     index = ("agent", "step") if result.attrs["kind"] == "run" else ("state",)
-    columns = [name for name, variable in result.data_vars.items() if variable.dims == index]
-    table = result[columns].to_dataframe(dim_order=index).reset_index()
+    names = [name for name, variable in result.data_vars.items() if variable.dims == index]
+    table = result[names].to_dataframe(dim_order=index).reset_index()
     return table[table["state"] >= 0].reset_index(drop=True)
 
 
@@ -84,7 +94,7 @@ def save(result: xr.Dataset, path: str | os.PathLike[str]) -> None:
     check_result_path(path)
     with replacing(path) as draft:
         if path.suffix.lower() == ".csv":
-            to_table(result).to_csv(draft, index=False)
+            write_csv(to_table(result), draft)
         else:
             result.to_netcdf(draft, engine="h5netcdf")
 

@@ -9,12 +9,14 @@ import xarray as xr
 
 from neurorl import checks
 from neurorl.circuits.anatomy import CIRCUIT, Circuit
+from neurorl.circuits.interventions import Intervention
 from neurorl.circuits.recording import Recording
 from neurorl.errors import InputError
-from neurorl.experience import Outcome, check_room
-from neurorl.parameters import LEARNING, MAX_STEPS, STEPS_PER_EPISODE, Learning, Run, Weights, take
-from neurorl.results import assemble, load, provenance
+from neurorl.experience import check_room
+from neurorl.parameters import DEFAULT_AGENTS, LEARNING, MAX_STEPS, STEPS_PER_EPISODE, Learning, Run, Weights, take
+from neurorl.results import labelled, load, provenance, step_variables, weight_variables
 from neurorl.tasks.catalogue import TaskLike, resolve
+from neurorl.tasks.designs import looks_like_design
 from neurorl.tasks.task import Task
 
 MODELS = {
@@ -22,7 +24,6 @@ MODELS = {
     "rate": "the circuit with a rate unit for each population",
     "spiking": "the circuit with leaky integrate-and-fire neurons",
 }
-DEFAULT_AGENTS = 16
 StartLike = xr.Dataset | str | os.PathLike[str] | tuple[Any, Any]
 
 
@@ -36,6 +37,7 @@ def simulate(
     seed: int = 0,
     workers: int | None = None,
     start_from: StartLike | None = None,
+    interventions: Sequence[Intervention] = (),
     record: Sequence[str] = (),
     record_agents: Sequence[int] = (0,),
     progress: bool | None = None,
@@ -48,9 +50,22 @@ def simulate(
     `record` names what to keep from inside the networks of `record_agents`: spikes, rates, dopamine,
     eligibility or weights.
     """
+    if isinstance(task, str) and looks_like_design(task):
+        from neurorl.conditioning import condition
+
+        if steps or episodes or start_from is not None:
+            raise InputError("a design sets its own trials, and takes no steps, episodes or start_from")
+        return condition(
+            task, model, agents=DEFAULT_AGENTS if agents is None else agents, seed=seed, workers=workers,
+            interventions=interventions, record=record, record_agents=record_agents, progress=progress, **settings,
+        ).assign_attrs(kind="run")  # fmt: skip
     checks.one_of("model", model, MODELS)
     tabular = model == "actor-critic"
-    if tabular and (given := [name for name in CIRCUIT if name in settings] + ["record"] * any(record)):
+    if tabular and (
+        given := [name for name in CIRCUIT if name in settings]
+        + ["record"] * any(record)
+        + ["an intervention"] * bool(interventions)
+    ):
         raise InputError(f"{given[0]} applies to the rate and spiking models, not to {model}")
     task, learning, circuit = interpret(task, settings)
     saved = _saved_weights(start_from)
@@ -60,19 +75,24 @@ def simulate(
     check_room(run.agents, run.episodes or run.steps)
     initial = _initial_weights(task, learning, run.agents, saved)
     used = learning._asdict() | ({} if tabular else circuit._asdict())
-    attributes = provenance("run", task, model=model, seed=seed, episodes=episodes, time_limit=task.time_limit, **used)
+    attributes = provenance(
+        "run", task.name, task.options, model=model, seed=seed, episodes=episodes, time_limit=task.time_limit, **used
+    )
     # Each runner takes a while to import, and most programs need only one.
     if tabular:
         from neurorl.tabular.actor_critic import ACTOR_CRITIC, memories_of, weights_of
         from neurorl.tabular.runner import run_tabular
 
         log, taken = run_tabular(task, ACTOR_CRITIC, used, run, memories := memories_of(initial))
-        return assemble(Outcome(log._asdict(), taken, weights_of(memories)), initial, attributes)
+        final = weights_of(memories)
+        return labelled(step_variables(log._asdict(), taken) | weight_variables(initial, final), attributes)
 
     from neurorl.circuits.runner import run_network
 
     recording = Recording.checked(record, record_agents, model, run.agents)
-    return assemble(run_network(model, task, learning, circuit, run, initial, recording), initial, attributes)
+    out = run_network(model, task, learning, circuit, run, initial, recording, interventions)
+    variables = step_variables(out.steps, out.taken) | weight_variables(initial, out.weights) | out.recordings
+    return labelled(variables, attributes | out.attributes | {"interventions": repr(list(interventions))})
 
 
 def interpret(task: TaskLike, settings: dict[str, Any]) -> tuple[Task, Learning, Circuit]:

@@ -58,7 +58,7 @@ def _solution(task: Task, value: np.ndarray, gamma: float, epoch: int, policy: s
             "q": (("state", "a"), q),
         },
         coords={"state": np.arange(task.n_states)},
-        attrs=provenance("solution", task, gamma=gamma, policy=policy, step=step),
+        attrs=provenance("solution", task.name, task.options, gamma=gamma, policy=policy, step=step),
     )
     if task.layout is not None:
         row, column = np.nonzero(task.layout >= 0)

@@ -13,7 +13,7 @@ import xarray as xr
 
 import neurorl
 from neurorl import SimulationError
-from neurorl.circuits import runner
+from neurorl.circuits import blocks, runner
 from neurorl.engine import cache
 
 
@@ -80,8 +80,8 @@ def test_a_bad_input_or_a_non_finite_state_is_an_error(change, cause, monkeypatc
 
 def test_a_failed_build_is_an_error_and_is_not_cached(tmp_path, monkeypatch):
     monkeypatch.setenv("NEURORL_CACHE", str(tmp_path))
-    blueprint = runner.blueprint_of
-    monkeypatch.setattr(runner, "blueprint_of", lambda sizes: replace(blueprint(sizes), builder="json:nothing"))
+    blueprint = blocks.blueprint_of
+    monkeypatch.setattr(blocks, "blueprint_of", lambda sizes: replace(blueprint(sizes), builder="json:nothing"))
     with pytest.raises(SimulationError, match="building the network failed"):
         bandit()
     assert not [path for path in tmp_path.iterdir() if path.is_dir()]

@@ -8,7 +8,7 @@ import pytest
 from brian2 import ms
 
 from neurorl.circuits import anatomy
-from neurorl.circuits.cortex import add_cortex
+from neurorl.circuits.cortex import add_state_cortex
 from neurorl.circuits.plasticity import add_plastic_synapses
 from neurorl.circuits.rhythm import add_rhythm
 from neurorl.circuits.wiring import Wiring
@@ -30,9 +30,10 @@ def simulated(plasticity):
     net = Wiring(replace(SIZES, plasticity=plasticity))
     add_rhythm(net)
     script = {name: brian2.TimedArray(x, dt=anatomy.CYCLE * ms) for name, x in (("states", STATES), ("new", FRESH))}
-    world = net.group("world", 1, "shown : integer\nfresh : 1", script, clock=net.bar)
+    world = net.group("world", 1, "shown : integer\nfresh : 1\nplastic : 1", script, clock=net.bar)
     world.run_regularly("shown = int(states(t + 16*ms)); fresh = new(t + 16*ms)", when="world")
-    add_cortex(net)
+    world.plastic = 1
+    add_state_cortex(net)
     net["cortex"].horizon = 100
     spikes = net.add(brian2.SpikeGeneratorGroup(1, 0 * DOPAMINE_SPIKES, DOPAMINE_SPIKES * ms, clock=net.tick))
     dopamine = net.group("dopamine_pool", 1, "doutput/dt = -output/(20*ms) : Hz")

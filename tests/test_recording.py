@@ -27,7 +27,7 @@ def test_recording_does_not_change_the_run(run):
 def test_delta_is_a_count_of_dopamine_spikes(run):
     step, phase, _ = spikes(run, "dopamine")
     per_cell = np.bincount(step[phase >= 144], minlength=60) / 64
-    np.testing.assert_allclose((per_cell - 6 * 0.256) / (6 * 0.170) * run.largest_error, run.delta[3], atol=1e-9)
+    np.testing.assert_allclose((per_cell - 6 * 0.256) / (6 * 0.180) * run.largest_error, run.delta[3], atol=1e-9)
     rate = run.rate.sel(recorded_agent=3, pool="dopamine")
     assert float(rate.sum()) * 0.008 * 64 == pytest.approx(len(step))
     assert float(run.dopamine.sel(recorded_agent=3).mean()) == pytest.approx(float(rate.mean()), rel=0.03)
@@ -52,7 +52,8 @@ def test_weights_change_by_eligibility_times_dopamine(run):
     np.testing.assert_allclose(change, 0.2 * agent.critic_eligibility * agent.delta, atol=0.015)
     np.testing.assert_allclose(agent.actor_weight_history[-1], agent.actor_weights, atol=1e-9)
     trace, state = agent.critic_eligibility.values, agent.state.values
-    assert trace[1] == pytest.approx(0.9 * 0.5 * trace[0] + np.eye(25)[state[1]])
+    kept = 0.9 * 0.5 * ~(agent.terminal | agent.timeout).values[:-1, None]
+    np.testing.assert_allclose(trace[1:], kept * trace[:-1] + np.eye(25)[state[1:]], atol=1e-4)
 
 
 def test_recordings_are_saved_whole(run, tmp_path):

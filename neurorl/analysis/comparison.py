@@ -12,7 +12,8 @@ from neurorl import checks
 from neurorl.analysis.agreement import agreement
 from neurorl.analysis.performance import Score, mean_and_margin, share_of_gain
 from neurorl.analysis.replay import replay
-from neurorl.circuits.runner import blueprint_of, network_sizes
+from neurorl.circuits.blocks import blueprint_of
+from neurorl.circuits.runner import task_sizes
 from neurorl.engine.runner import prepare
 from neurorl.files import check_writable, replacing
 from neurorl.parameters import MAX_AGENTS
@@ -103,7 +104,7 @@ def compare(
     """Run all three models on a task, and replay each network's experience through the algorithm."""
     task, learning, circuit = interpret(task, settings)
     checks.integer("agents", agents, 1, MAX_AGENTS // TABULAR_PER_NETWORK_AGENT)
-    blueprints = [blueprint_of(network_sizes(model, task, circuit)) for model in NETWORKS]
+    blueprints = [blueprint_of(task_sizes(model, task, circuit)) for model in NETWORKS]
     run: dict[str, Any] = {"steps": steps, "episodes": episodes, "seed": seed, "workers": workers}
     run |= {"progress": progress, **learning._asdict()}
     results = {TABULAR: simulate(task, TABULAR, agents=agents * TABULAR_PER_NETWORK_AGENT, **run)}

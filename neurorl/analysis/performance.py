@@ -33,15 +33,16 @@ class Score:
         reward, amount = self._terms(result)
         return reward.sum(1) / amount.sum(1)
 
-    def curve(self, result: xr.Dataset) -> tuple[np.ndarray, np.ndarray]:
-        """The middles of bins of steps (or of episodes, if the run was given those) and scores [agent, bin]."""
+    def curve(self, result: xr.Dataset) -> xr.DataArray:
+        """Scores [agent, position], in bins of steps, or of episodes if the run was given those."""
         reward, amount = self._terms(result)
         length = result.attrs.get("episodes", result.sizes["step"])
         position = np.maximum(result["episode"].values, 0) if "episodes" in result.attrs else np.arange(length)
         n_bins = min(length, CURVE_POINTS)
         bins = (np.arange(len(reward))[:, None] * n_bins + position.astype(int) * n_bins // length).ravel()
         scores = np.bincount(bins, reward.ravel()) / np.bincount(bins, amount.ravel())
-        return (np.arange(n_bins) + 0.5) * length / n_bins - 0.5, scores.reshape(-1, n_bins)
+        middles = (np.arange(n_bins) + 0.5) * length / n_bins - 0.5
+        return xr.DataArray(scores.reshape(-1, n_bins), {"position": middles}, ("agent", "position"))
 
     def of_policy(self, steps: int, gamma: float | None = None) -> float:
         """The exact score of the random policy, or with `gamma` that of the optimal one."""

@@ -31,7 +31,7 @@ RATE_SPAN = 100  # what the task's range of values adds to that
 STRIATAL_NOISE = 0.3  # background input, in thresholds
 
 DOPAMINE_RATE = 6
-LONGEST_PAUSE = 170  # what the task's largest error causes, if it is negative
+LONGEST_PAUSE = 180  # what the task's largest error causes, if it is negative
 DOPAMINE_NOISE = 0.4
 TAU_DOPAMINE = 20  # reuptake
 TAU_FORGET = 10  # the fastest that eligibility fades: with lam = 0, and between episodes
@@ -44,7 +44,13 @@ RESTING_PREFERENCE = 100  # common to all actions, so that cortical synapses sta
 
 MAX_BLOCK_SYNAPSES = 2_000_000
 BYTES_PER_SYNAPSE = 120  # with Brian2's index tables, and the copies that carry weights in and out
-SMALLEST_TABLE = 16_384
+
+POOLS = ("value", "pallidum", "dopamine")
+POPULATIONS = ("cortex", *POOLS, "actor")
+SCRIPT_COLUMNS = (
+    "before", "payout", "after", "terminal", "plastic",
+    *(f"{target}_{name}" for target in ("cortex", *POOLS) for name in ("injected", "muted", "until")),
+)  # fmt: skip
 
 
 CIRCUIT = {
@@ -78,8 +84,8 @@ class Sizes:
 
     spiking: bool
     agents: int
-    states: int
-    actions: int
+    states: int  # or features
+    actions: int  # 0 for the critic alone, following a script
     table: int  # room for the task's outcomes and for its schedule
     dt: float
     cortical_cells: int
@@ -96,11 +102,18 @@ class Sizes:
 
     @property
     def neurons(self) -> int:
-        central = 2 * self.value_cells + self.dopamine_cells + self.actions * self.actor_cells
-        return self.agents * (self.states * self.cortical_cells + central)
+        return self.agents * sum(self.populations.values())
 
     @property
     def weight_shapes(self) -> dict[str, tuple[int, ...]]:
         """Plastic synapses lie in the order [agent, state, cortical cell, population, its cell]."""
         source = self.agents, self.states, self.cortical_cells
-        return {"critic": (*source, 1, self.value_cells), "actor": (*source, self.actions, self.actor_cells)}
+        shapes = {"critic": (*source, 1, self.value_cells), "actor": (*source, self.actions, self.actor_cells)}
+        return {name: shape for name, shape in shapes.items() if all(shape)}
+
+    @property
+    def populations(self) -> dict[str, int]:
+        """Each population's cells in one agent."""
+        cells = self.states * self.cortical_cells, self.value_cells, self.value_cells, self.dopamine_cells
+        sizes = dict(zip(POPULATIONS, (*cells, self.actions * self.actor_cells), strict=True))
+        return {name: size for name, size in sizes.items() if size}

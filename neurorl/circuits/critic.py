@@ -10,7 +10,6 @@ from neurorl.circuits.wiring import Wiring, link
 VALUE = """
 drive = tonic - feedforward : Hz
 dfeedforward/dt = -feedforward/tau_synapse : Hz
-tonic : Hz (shared)
 gain : Hz (shared)
 """
 FEEDFORWARD = "feedforward_post += tonic_post*beat_time/tau_synapse"
@@ -22,7 +21,6 @@ mean_cortical += w*gain*beat_time/tau_synapse/cells
 # Punishment excites the pallidum, so that it too reaches dopamine neurons as inhibition.
 PALLIDUM = """
 drive = tonic - gamma*(value_output - value_tonic) + revealing*gain*clip(-reward, 0, unbounded) : Hz
-tonic : Hz (shared)
 gamma : 1 (shared)
 value_output : Hz (linked)
 value_tonic : Hz (linked)

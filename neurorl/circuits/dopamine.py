@@ -13,7 +13,7 @@ from neurorl.circuits.population import add_population
 from neurorl.circuits.wiring import Wiring, link
 
 INPUTS = """
-drive = dopamine_rate + sensitivity*(excitation + comparing*(disinhibition - inhibition)) : Hz
+drive = tonic + sensitivity*(excitation + comparing*(disinhibition - inhibition)) : Hz
 excitation = revealing*gain*clip(reward, 0, unbounded) : Hz
 disinhibition = pallidum_tonic - pallidum_output : Hz
 inhibition = delayed_weight*(delayed_value - value_tonic) : Hz

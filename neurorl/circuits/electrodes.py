@@ -3,8 +3,7 @@
 import numpy as np
 from brian2 import Clock, EventMonitor, StateMonitor, ms
 
-from neurorl.circuits.anatomy import CYCLE, SAMPLE
-from neurorl.circuits.recording import POOLS, POPULATIONS
+from neurorl.circuits.anatomy import CYCLE, POOLS, SAMPLE
 from neurorl.circuits.wiring import Wiring, link
 
 TRANSITION = {
@@ -26,14 +25,15 @@ dopamine_midway += acting*(dopamine_count - dopamine_midway)
 
 def add_log(net: Wiring) -> list[str]:
     """As each cycle closes, log its transition and the spike counts at the ends of its two phases."""
-    equations = COUNTS + "\n".join(f"{name} : {unit} (linked)" for name, unit in TRANSITION.items())
+    transition = TRANSITION if net.sizes.actions else {}
+    equations = COUNTS + "\n".join(f"{name} : {unit} (linked)" for name, unit in transition.items())
     electrode = net.group("electrode", 1, equations, events={"closed": "closing > 0"}, clock=net.bar)
-    link(electrode, net["world"], **{name: name for name in TRANSITION})
+    link(electrode, net["world"], **{name: name for name in transition})
     link(electrode, net["value_pool"], value_count="count")
     link(electrode, net["dopamine_pool"], dopamine_count="count")
     electrode.run_regularly(MARK, when="log", name="electrode_mark")
     electrode.set_event_schedule("closed", when="log", order=1)
-    variables = [*TRANSITION, "value_count", "dopamine_count", "value_midway", "dopamine_midway"]
+    variables = [*transition, "value_count", "dopamine_count", "value_midway", "dopamine_midway"]
     net.add(EventMonitor(electrode, "closed", variables, record=False, when="log", order=2, name="log"))
     return [f"log.{name}" for name in variables]
 
@@ -48,7 +48,7 @@ def add_recordings(net: Wiring) -> list[str]:
         outputs.append(f"{name}.{variable}")
 
     if "spikes" in sizes.record:
-        for name in POPULATIONS:
+        for name in sizes.populations:
             net[name].set_event_schedule("recorded", when="thresholds")
             net.add(EventMonitor(net[name], "recorded", name=f"{name}_spikes"))
             outputs += [f"{name}_spikes.i", f"{name}_spikes.t"]
@@ -56,6 +56,7 @@ def add_recordings(net: Wiring) -> list[str]:
     if "rates" in sizes.record:
         for name in POOLS:
             sample(f"{name}_pool", "count", agents, often)
+    if "rates" in sizes.record and sizes.actions:
         sample("actor_channels", "count", agents[:, None] * sizes.actions + np.arange(sizes.actions), often)
     if "dopamine" in sizes.record:
         sample("dopamine_pool", "output", agents, often)
@@ -66,4 +67,8 @@ def add_recordings(net: Wiring) -> list[str]:
             # The synapses from one state to one population move together, so one stands for all.
             first = np.arange(np.prod(shape)).reshape(shape)[agents][:, :, 0, :, 0]
             sample(f"{name}_synapses", variable, first, stepwise)
+    if not sizes.actions:  # a script's result is what every agent has learned after each trial
+        first = np.arange(0, sizes.synapses, sizes.cortical_cells * sizes.value_cells)
+        net.add(StateMonitor(net["critic_synapses"], "w", first, clock=stepwise, when="log", name="history"))
+        outputs.append("history.w")
     return outputs

@@ -9,7 +9,7 @@ import numpy as np
 from neurorl.circuits import anatomy
 from neurorl.circuits.anatomy import Circuit, Sizes
 from neurorl.circuits.scale import Scale
-from neurorl.parameters import Learning, Run, Weights
+from neurorl.parameters import Learning, Run
 from neurorl.tasks.task import Task, cumulative
 
 SECOND = 1000  # ms
@@ -45,27 +45,42 @@ class Code:
         return self.gain * anatomy.VOLLEY / SECOND
 
 
-def circuit_inputs(learning: Learning, circuit: Circuit, code: Code) -> dict[str, float]:
-    fastest = (1 - circuit.dt / anatomy.TAU_FORGET) ** (anatomy.TAG / circuit.dt)
-    kept = max(learning.gamma * learning.lam, fastest)
-    inputs = {
+def critic_inputs(learning: Learning, circuit: Circuit, code: Code) -> dict[str, Any]:
+    kept = _kept(learning, circuit)
+    return {
         "value_pool.tonic": code.value_tonic,
         "value_pool.gain": code.gain,
         "pallidum_pool.tonic": code.pallidum_tonic,
         "pallidum_pool.gamma": learning.gamma,
+        "dopamine_pool.tonic": anatomy.DOPAMINE_RATE,
         "dopamine_pool.sensitivity": 0 if circuit.clamp_dopamine else code.error_spikes / code.value_spikes,
         "dopamine_pool.delayed_weight": circuit.delayed_pathway,
+        "cortex.horizon": NEVER if kept == 1 else 1 + math.ceil(math.log(NEGLIGIBLE_TRACE, kept)),
+        **_plasticity("critic", learning.alpha, kept, circuit, code),
+    }
+
+
+def actor_inputs(learning: Learning, circuit: Circuit, code: Code) -> dict[str, Any]:
+    return {
         "actor.beta": learning.beta,
         "actor_channels.credit": learning.actor_rule == "credit",
         "actor_channels.gradient": learning.actor_rule == "gradient",
-        "cortex.horizon": NEVER if kept == 1 else 1 + math.ceil(math.log(NEGLIGIBLE_TRACE, kept)),
+        **_plasticity("actor", learning.alpha_actor, _kept(learning, circuit), circuit, code),
     }
-    for name, alpha in (("critic", learning.alpha), ("actor", learning.alpha_actor)):
-        inputs[f"{name}_sites.eta"] = alpha / code.error_spikes
+
+
+def _kept(learning: Learning, circuit: Circuit) -> float:
+    """The share of a trace that is left one step later."""
+    return max(learning.gamma * learning.lam, (1 - circuit.dt / anatomy.TAU_FORGET) ** (anatomy.TAG / circuit.dt))
+
+
+def _plasticity(name: str, alpha: float, kept: float, circuit: Circuit, code: Code) -> dict[str, float]:
+    return {
+        f"{name}_sites.eta": alpha / code.error_spikes,
         # The rate at which Euler steps leave exactly `kept` of a trace by the time of tagging.
-        inputs[f"{name}_sites.discounting"] = (1 - kept ** (circuit.dt / anatomy.TAG)) * SECOND / circuit.dt
-        inputs[f"{name}_sites.forgetting"] = SECOND / anatomy.TAU_FORGET
-    return inputs
+        f"{name}_sites.discounting": (1 - kept ** (circuit.dt / anatomy.TAG)) * SECOND / circuit.dt,
+        f"{name}_sites.forgetting": SECOND / anatomy.TAU_FORGET,
+    }
 
 
 def task_inputs(task: Task, run: Run, room: int) -> dict[str, Any]:
@@ -91,12 +106,14 @@ def task_inputs(task: Task, run: Run, room: int) -> dict[str, Any]:
     }
 
 
-def block_inputs(initial: Weights, sizes: Sizes, code: Code) -> dict[str, np.ndarray]:
-    """Spread each value and preference over its synapses. Spare agents copy the first."""
-    agents = np.arange(sizes.agents)
-    spare = agents >= len(initial.critic)
-    inputs = {"world.spare": spare}
-    for (name, shape), table in zip(sizes.weight_shapes.items(), initial, strict=True):
-        weights = table[agents * ~spare].reshape(*shape[:2], 1, -1, 1) + code.resting[name]
-        inputs[f"{name}_synapses.w"] = np.broadcast_to(weights, shape)
-    return inputs
+def filled(table: np.ndarray, sizes: Sizes) -> np.ndarray:
+    """A table [agent, ...] for a whole block: spare agents repeat the others."""
+    return table[np.arange(sizes.agents) % len(table)]
+
+
+def synapse_inputs(weights: dict[str, np.ndarray], sizes: Sizes, code: Code) -> dict[str, Any]:
+    """Spread each value and preference over its synapses."""
+    return {
+        f"{name}_synapses.w": np.broadcast_to(weights[name].reshape(*shape[:2], 1, -1, 1) + code.resting[name], shape)
+        for name, shape in sizes.weight_shapes.items()
+    }

@@ -24,11 +24,12 @@ from neurorl.circuits.wiring import Wiring, link, schedule
 SITE = """
 fade = fading*(fresh*forgetting + (1 - fresh)*discounting) : Hz {stored}
 tag = tagging*post/tag_time : Hz {stored}
-teaching = eta*(dopamine - dopamine_rate) : Hz {stored}
+teaching = plastic*eta*(dopamine - dopamine_rate) : Hz {stored}
 eta : 1 (shared)
 discounting : Hz (shared)
 forgetting : Hz (shared)
 fresh : 1 (linked)
+plastic : 1 (linked)  # 0 on probe trials
 dopamine : Hz (linked)
 """
 
@@ -91,7 +92,7 @@ def add_plastic_synapses(
     """
     rule = STEPWISE if net.sizes.plasticity == "stepwise" else CYCLEWISE
     sites = net.group(f"{name}_sites", populations, f"{rule.site}\n{post}", order=-1)
-    link(sites, net["world"], "agent", fresh="fresh")
+    link(sites, net["world"], "agent", fresh="fresh", plastic="plastic")
     link(sites, net["dopamine_pool"], "agent", dopamine="output")
     if rule is CYCLEWISE:
         sites.run_regularly(RESTART, clock=net.bar, when="consolidate", order=2, name=f"{name}_sites_restart")

@@ -9,16 +9,33 @@ sum `output` of its source's synaptic currents.
 """
 
 import numpy as np
-from brian2 import ms
+from brian2 import NeuronGroup, ms
 
+from neurorl.circuits.anatomy import CHOICE
+from neurorl.circuits.interventions import PULSE
 from neurorl.circuits.wiring import Wiring, link
 
 INTERNEURON = """
-current = drive + balance : Hz (constant over dt)  # what every cell of the population receives
-dbalance/dt = (drive + {cortical} - rate)/tau_balance : Hz
+change = drive + {cortical} - tonic : Hz
+rescaled = bursts*clip(change, 0*Hz, unbounded*Hz) + dips*clip(change, -unbounded*Hz, 0*Hz) : Hz
+target = spared*(1 - pulse*muted)*(tonic + rescaled) + pulse*injected*Hz : Hz
+current = target - {cortical} + balance : Hz (constant over dt)  # what every cell of the population receives
+dbalance/dt = (target - rate)/tau_balance : Hz
+tonic : Hz (shared)
 doutput/dt = (rate - output)/tau_output : Hz
 dcount/dt = rate : 1  # spikes per cell so far
 """
+# See interventions.py.
+INTERVENTION = f"""
+pulse = int(phase >= {CHOICE} and phase < until) : 1
+spared : 1 (shared)
+bursts : 1 (shared)
+dips : 1 (shared)
+injected : 1 (linked)
+muted : 1 (linked)
+until : 1 (linked)
+"""
+NO_PULSES = INTERVENTION.replace("(linked)", "(shared)")
 # A spike is an impulse in `rate`.
 ON_SPIKE = "balance_post -= 1/(cells*tau_balance); output_post += 1/(cells*tau_output); count_post += 1.0/cells"
 
@@ -44,7 +61,10 @@ def add_population(
 
     spiking = net.sizes.spiking
     source = "rate = 0*Hz : Hz" if spiking else "rate : Hz (linked)"
-    pool = net.group(f"{name}_pool", 1, complete(INTERNEURON + source) + "\n" + inputs, constants)
+    intervention = NO_PULSES if net.sizes.actions else INTERVENTION
+    pool = net.group(f"{name}_pool", 1, complete(INTERNEURON + source) + intervention + inputs, constants)
+    if not net.sizes.actions:
+        connect_pulses(net, pool, name)
     equations = complete(SPIKING_CELL if spiking else RATE_CELL) + "\ncurrent : Hz (linked)"
     if spiking:
         reset = "v -= 1 + reset_jitter*(2*rand() - 1)"
@@ -56,3 +76,7 @@ def add_population(
         group = net.group(name, cells, equations, constants, order=1)
         link(pool, group, rate="rate")
     link(group, pool, "agent", current="current")
+
+
+def connect_pulses(net: Wiring, group: NeuronGroup, name: str) -> None:
+    link(group, net["world"], "agent", **{variable: f"{name}_{variable}" for variable in PULSE})

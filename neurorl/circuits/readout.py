@@ -12,13 +12,23 @@ HEADROOM = 2 / 3
 RECOVERY = 40
 
 
-def read_steps(arrays: dict[str, np.ndarray], sizes: Sizes, code: Code, scale: Scale) -> dict[str, np.ndarray]:
+def _log(arrays: dict[str, np.ndarray], sizes: Sizes) -> dict[str, np.ndarray]:
+    """Arrays of [agent, cycle]. The first cycle only warms up."""
+    return {name[4:]: array.reshape(-1, sizes.agents).T for name, array in arrays.items() if name[:4] == "log."}
+
+
+def read_transitions(arrays: dict[str, np.ndarray], sizes: Sizes) -> dict[str, np.ndarray]:
     """Arrays of [agent, step]. `playing` marks the steps that an agent took."""
-    log = {name[4:]: array.reshape(-1, sizes.agents).T for name, array in arrays.items() if name[:4] == "log."}
+    steps = {name: array[:, 1:] for name, array in _log(arrays, sizes).items()}
+    return steps | {"terminal": steps["terminal"] > 0, "timeout": steps["ended"] > steps["terminal"]}
+
+
+def read_signals(arrays: dict[str, np.ndarray], sizes: Sizes, code: Code, scale: Scale) -> dict[str, np.ndarray]:
+    log = _log(arrays, sizes)
 
     def extra_spikes(population: str, tonic: float) -> tuple[np.ndarray, np.ndarray]:
         """Per cell, above the tonic rate, in the choice phase and in the outcome phase."""
-        end, midway = log.pop(f"{population}_count"), log.pop(f"{population}_midway")[:, 1:]
+        end, midway = log[f"{population}_count"], log[f"{population}_midway"][:, 1:]
         return (
             midway - end[:, :-1] - tonic * CHOICE / SECOND,
             end[:, 1:] - midway - tonic * (CYCLE - CHOICE) / SECOND,
@@ -26,8 +36,6 @@ def read_steps(arrays: dict[str, np.ndarray], sizes: Sizes, code: Code, scale: S
 
     value, next_value = (spikes / code.value_spikes for spikes in extra_spikes("value", code.value_tonic))
     delta = extra_spikes("dopamine", DOPAMINE_RATE)[1] / code.error_spikes
-    steps = {name: array[:, 1:] for name, array in log.items()}  # the first cycle only warms up
-    terminal = steps["terminal"] > 0
 
     margin = HEADROOM * LOWEST_RATE / code.gain
     out_of_range = (
@@ -35,10 +43,7 @@ def read_steps(arrays: dict[str, np.ndarray], sizes: Sizes, code: Code, scale: S
         | (np.maximum(value, next_value) > scale.highest_value + margin)
         | (delta < -scale.largest_error * (CYCLE - CHOICE - RECOVERY) / LONGEST_PAUSE)
     )
-    timeout = (steps.pop("ended") > 0) & ~terminal
-    return steps | {
-        "terminal": terminal, "timeout": timeout, "value": value, "delta": delta, "out_of_range": out_of_range
-    }  # fmt: skip
+    return {"value": value, "delta": delta, "out_of_range": out_of_range}
 
 
 def read_weights(arrays: dict[str, np.ndarray], sizes: Sizes, code: Code) -> dict[str, np.ndarray]:

@@ -7,15 +7,23 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from neurorl import checks
-from neurorl.circuits.anatomy import CYCLE, DOPAMINE_RATE, LOWEST_RATE, RATE_SPAN, SAMPLE, WARM_UP, Sizes
+from neurorl.circuits.anatomy import (
+    CYCLE,
+    DOPAMINE_RATE,
+    LOWEST_RATE,
+    POOLS,
+    POPULATIONS,
+    RATE_SPAN,
+    SAMPLE,
+    WARM_UP,
+    Sizes,
+)
 from neurorl.errors import InputError
 
 if TYPE_CHECKING:
     from neurorl.circuits.mapping import Code
 
 RECORDABLE = ("spikes", "rates", "dopamine", "eligibility", "weights")
-POOLS = ("value", "pallidum", "dopamine")
-POPULATIONS = ("cortex", *POOLS, "actor")
 SAMPLES_PER_STEP = CYCLE // SAMPLE
 Arrays = dict[str, np.ndarray]
 
@@ -66,11 +74,14 @@ def read_recordings(arrays: Arrays, sizes: Sizes, code: "Code", taken: np.ndarra
     if "rates" in sizes.record:
         counts = np.stack([samples(f"{name}_pool.count", skip) for name in POOLS], -1)
         series["rate"] = np.diff(counts, axis=0) * 1000 / SAMPLE
+    if "rates" in sizes.record and sizes.actions:
         counts = samples("actor_channels.count", skip, sizes.actions) / sizes.actor_cells
         series["actor_rate"] = np.diff(counts, axis=0) * 1000 / SAMPLE
     if "dopamine" in sizes.record:
         series["dopamine"] = samples("dopamine_pool.output", skip)
-    for name, shape in (("critic", (sizes.states,)), ("actor", (sizes.states, sizes.actions))):
+    for name, shape in (("critic", (sizes.states,)), ("actor", (sizes.states, sizes.actions)))[
+        : len(sizes.weight_shapes)
+    ]:
         if "weights" in sizes.record:
             series[f"{name}_weight_history"] = samples(f"{name}_synapses.w", 2, *shape) - code.resting[name]
         if "eligibility" in sizes.record:
@@ -85,12 +96,8 @@ def read_recordings(arrays: Arrays, sizes: Sizes, code: "Code", taken: np.ndarra
 
 
 def _spikes(arrays: Arrays, sizes: Sizes, slot: int, steps: int) -> Arrays:
-    cells = (
-        sizes.states * sizes.cortical_cells, sizes.value_cells, sizes.value_cells, sizes.dopamine_cells,
-        sizes.actions * sizes.actor_cells,
-    )  # fmt: skip
     parts = []
-    for population, (name, each) in enumerate(zip(POPULATIONS, cells, strict=True)):
+    for population, (name, each) in enumerate(sizes.populations.items()):
         owner, neuron = np.divmod(arrays[f"{name}_spikes.i"], each)
         time = np.round(arrays[f"{name}_spikes.t"] * 1000 - WARM_UP, 3)
         keep = (owner == slot) & (time >= 0) & (time < steps * CYCLE)

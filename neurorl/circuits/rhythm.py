@@ -22,13 +22,14 @@ WINDOWS = {
 
 
 def add_rhythm(net: Wiring) -> None:
-    declarations = ["phase : integer", "urgency : Hz", *(f"{gate} : 1" for gate in WINDOWS)]
+    declarations = ["phase : integer", "urgency : Hz", *(f"{gate} : 1" for gate in [*WINDOWS, "switching"])]
     equations = "\n".join(f"{line} (shared)" for line in declarations)
     rhythm = net.add(NeuronGroup(1, equations, clock=net.beat, name="rhythm"))
     rhythm.phase = CYCLE - WARM_UP - BEAT
     steps = [
         f"phase = (phase + {BEAT}) % {CYCLE}",
         *(f"{gate} = int(phase >= {start} and phase < {end})" for gate, (start, end) in WINDOWS.items()),
+        "switching = closing + acting",
         f"urgency = choosing*{URGENCY}*Hz*clip((phase - {RACE - BEAT / 2})/{VOLLEY + BEAT - RACE}, 0, 1)",
     ]
     rhythm.run_regularly("\n".join(steps), when="rhythm", name="rhythm_gates")

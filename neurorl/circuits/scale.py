@@ -4,7 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from neurorl.parameters import Learning
+from neurorl.results import require_finite
 from neurorl.tabular import solvers
+from neurorl.tabular.linear import linear_td
+from neurorl.tasks.script import Script
 from neurorl.tasks.task import Task
 
 SAMPLED_EPOCHS = 16
@@ -39,6 +43,18 @@ def reward_scale(task: Task, gamma: float, initial_values: np.ndarray) -> Scale:
         lowest = min(lowest, value[live].min(), target.min() - spread)
         highest = max(highest, value[live].max(), target.max() + spread)
         error = max(error, abs(target - value[state]).max() + spread)
+    return _bounded(lowest, highest, error)
+
+
+def script_scale(script: Script, initial: np.ndarray, learning: Learning) -> Scale:
+    """Cues add up, so the range is that which the algorithm itself would pass through."""
+    twin = linear_td(script, initial, np.zeros((0, initial.shape[1])), learning.alpha, learning.gamma, learning.lam)
+    require_finite(twin.weights)
+    seen = np.r_[0, twin.value.min(), twin.value.max(), script.reward.min(), script.reward.max()]
+    return _bounded(seen.min(), seen.max(), abs(twin.delta).max())
+
+
+def _bounded(lowest: float, highest: float, error: float) -> Scale:
     if highest == lowest:  # nothing ever pays, and any scale will do
         return Scale(0.0, 1.0, 1.0)
     # An error cannot be read more finely than the values that it is made from.

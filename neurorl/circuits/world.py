@@ -1,7 +1,9 @@
 """The task, running inside the network. It shows states, registers the winner and delivers reward."""
 
+from typing import Any
+
 import numpy as np
-from brian2 import TimedArray, second
+from brian2 import NeuronGroup, TimedArray, second
 
 from neurorl.circuits.wiring import Wiring, schedule
 from neurorl.engine.reporting import report_progress
@@ -19,6 +21,7 @@ reward : 1
 terminal : integer
 ended : integer
 fresh : 1  # this step begins an episode
+plastic : 1
 playing : integer
 shown : integer  # the state that the cortex sees, or -1
 pick : integer
@@ -63,19 +66,23 @@ def add_world(net: Wiring) -> list[TimedArray]:
     sizes = net.sizes
     tables = {name: TimedArray(np.zeros((1, sizes.table)), dt=1 * second, name=name) for name in TABLES}
     constants = {"states": sizes.states, "actions": sizes.actions, "report_progress": report_progress}
-    events = {"begin": "closing > 0", "act": "acting > 0"}
-    world = net.group("world", 1, EQUATIONS, tables | constants, events=events, clock=net.bar)
+    begin = BEGIN.format(draw_start=_draw("start_bounds", "0", "states", sizes.states))
+    act = ACT.format(draw_outcome=_draw("outcome_bounds", "row", "int(width)", sizes.table // sizes.states))
+    world = add_events(net, EQUATIONS, tables | constants, begin, act)
     world.step = world.episode = world.shown = -1
-    world.ended = 1
-    code = {
-        "begin": BEGIN.format(draw_start=_draw("start_bounds", "0", "states", sizes.states)),
-        "act": ACT.format(draw_outcome=_draw("outcome_bounds", "row", "int(width)", sizes.table // sizes.states)),
-    }
-    for event, statements in code.items():
+    world.ended = world.plastic = 1
+    return list(tables.values())
+
+
+def add_events(net: Wiring, equations: str, constants: dict[str, Any], begin: str, act: str) -> NeuronGroup:
+    """A world does two things a cycle: it begins a step, and after the choice phase it acts it out."""
+    events = {"begin": "closing > 0", "act": "acting > 0"}
+    world = net.group("world", 1, equations, constants, events=events, clock=net.bar)
+    for event, statements in (("begin", begin), ("act", act)):
         world.set_event_schedule(event, when="world", order=1)
         world.run_on_event(event, statements)
         schedule(world.resetter[event], "world", 2)
-    return list(tables.values())
+    return world
 
 
 def _draw(bounds: str, offset: str, count: str, most: int) -> str:

@@ -3,6 +3,8 @@
 import inspect
 from collections.abc import Callable
 from contextlib import suppress
+from functools import reduce
+from pathlib import Path
 from typing import Any
 
 import click
@@ -21,36 +23,70 @@ def parse_value(text: str) -> Any:
     return {"true": True, "false": False, "none": None}.get(text.lower(), text)
 
 
+def parse_assignment(text: str) -> tuple[str, Any]:
+    name, equals, value = (part.strip() for part in text.partition("="))
+    if not equals or not name or not value:
+        raise InputError(f"expected NAME=VALUE, not {text!r}")
+    return name, value if name == "trial" else parse_value(value)
+
+
+def parse_interventions(context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> tuple[Any, ...]:
+    if not texts:
+        return ()
+    from neurorl.circuits.interventions import intervention
+
+    parsed = []
+    for words in map(str.split, texts):
+        if len(words) < 2:
+            raise InputError("--intervene needs a kind and a population, as in 'stimulate dopamine at=reward'")
+        parsed.append(intervention(words[0], words[1], dict(map(parse_assignment, words[2:]))))
+    return tuple(parsed)
+
+
 def arguments(function: Callable[..., Any], assignments: tuple[str, ...], **options: Any) -> dict[str, Any]:
     """The keyword arguments that --set and the options given make for `function`."""
     settings: dict[str, Any] = {}
-    for assignment in assignments:
-        name, equals, value = (part.strip() for part in assignment.partition("="))
-        if not equals or not name or not value:
-            raise InputError(f"--set needs NAME=VALUE, not {assignment!r}")
+    for name, value in map(parse_assignment, assignments):
         if name in options or name in inspect.signature(function).parameters.keys() - {"gamma", "step"}:
             raise InputError(f"{name} is not a parameter for --set; see this command's --help")
-        settings[name] = parse_value(value)
+        settings[name] = value
     return settings | {name: value for name, value in options.items() if value not in (None, ())}
 
 
+def together(*options: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda command: reduce(lambda result, option: option(result), reversed(options), command)
+
+
 set_option = click.option(
-    "--set",
-    "assignments",
-    multiple=True,
-    metavar="NAME=VALUE",
-    help="A parameter from `neurorl list`. Repeatable.",
+    "--set", "assignments", multiple=True, metavar="NAME=VALUE", help="A parameter from `neurorl list`. Repeatable."
+)
+out_file = click.option("--out", type=Path, metavar="FILE", help=".nc for the whole result, .csv for a table.")
+agents_option = click.option("--agents", type=int, help="Number of independent agents.")
+length_options = together(
+    click.option("--steps", type=int, help="Steps for each agent (default: the task's own)."),
+    click.option("--episodes", type=int, help="Episodes for each agent, in place of --steps."),
+)
+seed_and_workers = together(
+    click.option("--seed", type=int, help="Random seed (default: 0)."),
+    click.option("--workers", type=int, help="Cores to use (default: all). Never changes a result."),
+)
+network_options = together(
+    click.option("--record", multiple=True, help="spikes, rates, dopamine, eligibility or weights. Repeatable."),
+    click.option("--record-agent", "record_agents", type=int, multiple=True, help="Whom to record (default: 0)."),
+    click.option(
+        "--intervene",
+        "interventions",
+        multiple=True,
+        callback=parse_interventions,
+        help="Such as 'stimulate dopamine at=reward phase=2' or 'lesion pallidum'. Repeatable.",
+    ),
 )
 
 
-def run_options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in (
-        set_option,
-        click.option("--workers", type=int, help="Cores to use (default: all). Never changes a result."),
-        click.option("--seed", type=int, help="Random seed (default: 0)."),
-        click.option("--episodes", type=int, help="Episodes for each agent, in place of --steps."),
-        click.option("--steps", type=int, help="Steps for each agent (default: the task's own)."),
-        click.option("--agents", type=int, help="Number of independent agents."),
-    ):
-        command = option(command)
-    return command
+def check_out(out: Path | None, record: tuple[str, ...] = ()) -> None:
+    from neurorl.results import check_result_path
+
+    if out:
+        check_result_path(out)
+    if record and not (out and out.suffix.lower() == ".nc"):
+        raise InputError("--record needs --out FILE.nc: a .csv cannot hold recordings")

@@ -6,23 +6,30 @@ from typing import Any
 import click
 
 import neurorl
-from neurorl.cli.options import arguments, run_options, set_option
-from neurorl.errors import InputError
+from neurorl.cli.options import (
+    agents_option,
+    arguments,
+    check_out,
+    length_options,
+    network_options,
+    out_file,
+    seed_and_workers,
+    set_option,
+)
 
-out_file = click.option("--out", type=Path, metavar="FILE", help=".nc for the whole result, .csv for a table.")
 
-
-def check_out(out: Path | None) -> None:
-    from neurorl.results import check_result_path
-
-    if out:
-        check_result_path(out)
+def report_range(result: Any) -> None:
+    if result.attrs.get("out_of_range"):
+        click.echo(f"Rates left their working range on {result.attrs['out_of_range']:.2%} of steps.")
 
 
 @click.command()
 @click.argument("task", default="gridworld")
 @click.option("--out", type=Path, metavar="DIR", default="results", help="Folder to write to (default: results).")
-@run_options
+@agents_option
+@length_options
+@seed_and_workers
+@set_option
 def compare(task: str, out: Path, assignments: tuple[str, ...], **options: Any) -> None:
     """Run tabular, rate and spiking agents side by side."""
     from neurorl.analysis.comparison import check_folder
@@ -38,25 +45,58 @@ def compare(task: str, out: Path, assignments: tuple[str, ...], **options: Any) 
 @click.argument("task")
 @click.option("--model", default="actor-critic", help="actor-critic (default), rate or spiking.")
 @out_file
-@run_options
+@agents_option
+@length_options
+@seed_and_workers
+@set_option
 @click.option("--start-from", type=Path, metavar="FILE", help="Begin with the final weights of a saved .nc.")
-@click.option("--record", multiple=True, help="spikes, rates, dopamine, eligibility or weights. Repeatable.")
-@click.option("--record-agent", "record_agents", type=int, multiple=True, help="Whom to record (default: 0).")
+@network_options
 def run(task: str, out: Path | None, assignments: tuple[str, ...], **options: Any) -> None:
     """Let agents of one model learn a task."""
-    check_out(out)
-    if options["record"] and not (out and out.suffix.lower() == ".nc"):
-        raise InputError("--record needs --out FILE.nc: a .csv cannot hold recordings")
+    check_out(out, options["record"])
     result = neurorl.simulate(task, **arguments(neurorl.simulate, assignments, **options))
-    steps = int(result["n_steps"].sum())
+    steps = int(result["reward"].count())
     click.echo(
         f"{result.attrs['model']} on {task}: {result.sizes['agent']:,} agents, {steps:,} steps in all, "
         f"{float(result['reward'].sum()) / steps:.4g} reward per step"
     )
-    if result.attrs.get("out_of_range"):
-        click.echo(f"Rates left their working range on {result.attrs['out_of_range']:.2%} of steps.")
+    report_range(result)
     if out:
         neurorl.save(result, out)
+
+
+@click.command()
+@click.argument("design")
+@click.option("--model", default="rescorla-wagner", help="rescorla-wagner (default), td, kalman, rate or spiking.")
+@out_file
+@agents_option
+@seed_and_workers
+@set_option
+@network_options
+def condition(design: str, out: Path | None, assignments: tuple[str, ...], **options: Any) -> None:
+    """Run a conditioning design, such as '60 A+; 60 AB+'."""
+    check_out(out, options["record"])
+    result = neurorl.condition(design, **arguments(neurorl.condition, assignments, **options))
+    means = result["strength"].mean("agent").to_pandas().groupby(result["phase"].to_pandas()).last()
+    click.echo("Mean strength at the end of each phase:")
+    click.echo(means.rename_axis(columns=None).reset_index().to_string(index=False, float_format="{:.3f}".format))
+    report_range(result)
+    if out:
+        neurorl.save(result, out)
+
+
+@click.command()
+@click.argument("names", nargs=-1)
+@click.option("--full", is_flag=True, help="Enough agents to publish.")
+@click.option("--out", type=Path, metavar="DIR", default="figures", help="Folder to write to (default: figures).")
+@seed_and_workers
+def figures(names: tuple[str, ...], out: Path, **options: Any) -> None:
+    """Rebuild the gallery, or the named figures. Exits 1 if a claim fails."""
+    claims = neurorl.figures(names, out=out, **arguments(neurorl.figures, (), **options))
+    click.echo(f"{claims['holds'].sum()} of {len(claims)} claims hold. See {out / 'index.html'}")
+    if not claims["holds"].all():
+        click.echo(claims[~claims["holds"]].to_string(index=False), err=True)
+        raise SystemExit(1)
 
 
 @click.command()

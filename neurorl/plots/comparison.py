@@ -9,8 +9,9 @@ from matplotlib.figure import Figure, SubFigure
 from matplotlib.ticker import MaxNLocator
 
 from neurorl.analysis.agreement import paired
-from neurorl.analysis.performance import Score, mean_and_margin
-from neurorl.plots.style import COLOURS, GUIDE, band, finish
+from neurorl.analysis.performance import Score
+from neurorl.plots.style import COLOURS, GUIDE, band, finish, new_figure, points
+from neurorl.plots.tables import summary_of
 
 if TYPE_CHECKING:
     from neurorl.analysis.comparison import Comparison
@@ -19,7 +20,7 @@ MAX_POINTS = 20_000
 
 
 def plot_comparison(comparison: "Comparison") -> Figure:
-    figure = Figure(figsize=(11, 6.6), layout="constrained")
+    figure = new_figure(11, 6.6)
     top, bottom = figure.subfigures(2, 1, squeeze=False, height_ratios=[1.1, 1]).flat
     curves, *scatters = top.subplots(1, 3, width_ratios=[1.6, 1, 1])
     _learning_curves(curves, comparison)
@@ -35,14 +36,13 @@ def plot_comparison(comparison: "Comparison") -> Figure:
 def _learning_curves(axes: Axes, comparison: "Comparison") -> None:
     score = Score(comparison.task)
     for model, result in comparison.results.items():
-        band(axes, *score.curve(result), model)
+        band(axes, summary_of(score.curve(result)), "position", COLOURS[model], model)
     axes.axhline(comparison.optimum, linestyle="--", label="optimum", **GUIDE)
     axes.axhline(comparison.chance, linestyle=":", label="chance", **GUIDE)
     if score.per_episode:  # a random walk can cost hundreds of times the shortest path
         axes.set_yscale("symlog", linthresh=abs(comparison.optimum) / 2 or 1, linscale=0.2)
-    axes.legend(frameon=False, fontsize=9)
     unit = "Episode" if "episodes" in result.attrs else "Step"
-    finish(axes, f"{comparison.task.name}: mean and 95% interval", unit, score.name.capitalize())
+    finish(axes, f"{comparison.task.name}: mean and 95% interval", unit, score.name.capitalize(), legend=True)
 
 
 def _dopamine(axes: Axes, comparison: "Comparison", model: str) -> None:
@@ -76,9 +76,7 @@ def _value_maps(figure: SubFigure, comparison: "Comparison", layout: np.ndarray)
 def _value_profiles(axes: Axes, comparison: "Comparison") -> None:
     states = np.flatnonzero(comparison.task.reachable & ~comparison.task.terminal)
     for shift, (model, result) in enumerate(comparison.results.items(), -1):
-        mean, margin = mean_and_margin(result["critic_weights"].values[:, states])
-        axes.errorbar(states + 0.15 * shift, mean, margin, fmt="o", ms=4, color=COLOURS[model], label=model)
+        points(axes, states + 0.15 * shift, result["critic_weights"].values[:, states].T, COLOURS[model], model)
     axes.set_xlim(states[0] - 1, states[-1] + 1)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.legend(frameon=False, fontsize=9)
-    finish(axes, "Final values: mean and 95% interval", "State", "Value (reward units)")
+    finish(axes, "Final values: mean and 95% interval", "State", "Value (reward units)", legend=True)

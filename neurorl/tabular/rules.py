@@ -13,3 +13,9 @@ def td_error(value: float, reward: float, next_value: float, gamma: float, termi
 def actor_share(chosen: bool, pi: float, rule: float) -> float:
     """An action's share of the update: chosen (plain), chosen (1 - pi) (credit) or chosen - pi (gradient)."""
     return chosen - pi * (rule == 2 or (rule == 1 and chosen))
+
+
+@compiled
+def kalman_gain(covariance: float, variance: float, noise: float) -> float:
+    """The learning rate of a quantity with this covariance with a prediction of this variance."""
+    return covariance / (variance + noise)
