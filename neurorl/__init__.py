@@ -14,12 +14,13 @@ if TYPE_CHECKING:
     from neurorl.results import load, save, to_table
     from neurorl.simulation import simulate
     from neurorl.solution import evaluate, solve
+    from neurorl.tabular.catalogue import rule
     from neurorl.tasks import Task, make_task
 
 __version__ = "0.1.0"
 __all__ = [
     "InputError", "Lesion", "Rescale", "Silence", "SimulationError", "Stimulate", "Task", "compare", "condition",
-    "evaluate", "figures", "load", "make_task", "replay", "save", "simulate", "solve", "to_table",
+    "evaluate", "figures", "load", "make_task", "replay", "rule", "save", "simulate", "solve", "to_table",
 ]  # fmt: skip
 
 # Loaded on first use, so that `import neurorl` and `neurorl --help` are instant.
@@ -33,6 +34,7 @@ _HOMES = {
     "load": "results",
     "make_task": "tasks",
     "replay": "analysis.replay",
+    "rule": "tabular.catalogue",
     "save": "results",
     "simulate": "simulation",
     "solve": "solution",

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from neurorl import checks
+from neurorl.errors import InputError
 
 DEFAULT_AGENTS = 16
 MAX_AGENTS = 1_000_000
@@ -23,8 +24,11 @@ class Parameter(NamedTuple):
     low: float = -1e12
     high: float = 1e12
     options: tuple[Any, ...] = ()
+    pinned: bool = False  # this model is defined by the default
 
     def check(self, name: str, value: Any) -> Any:
+        if self.pinned and value != self.default:
+            raise InputError(f"this model has {name}={self.default}; for other values use actor-critic")
         if self.options:
             return checks.one_of(name, value, self.options)
         if isinstance(self.default, bool):

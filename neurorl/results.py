@@ -13,7 +13,6 @@ import xarray as xr
 from neurorl import __version__
 from neurorl.errors import InputError, SimulationError
 from neurorl.files import check_writable, replacing, write_csv
-from neurorl.parameters import Weights
 
 FORMAT_VERSION = 1
 # What fills the steps after an agent's last episode, by kind of array.
@@ -60,14 +59,11 @@ def step_variables(steps: dict[str, np.ndarray], taken: np.ndarray) -> dict[str,
     return {name: (("agent", "step"), array) for name, array in steps.items()} | {"n_steps": ("agent", taken)}
 
 
-def weight_variables(initial: Weights, final: Weights) -> dict[str, Any]:
-    require_finite(*final)
-    return {
-        "critic_weights": (("agent", "s"), final.critic),
-        "actor_weights": (("agent", "s", "a"), final.actor),
-        "initial_critic_weights": (("agent", "s"), initial.critic),
-        "initial_actor_weights": (("agent", "s", "a"), initial.actor),
-    }
+def table_variables(initial: dict[str, np.ndarray], final: dict[str, np.ndarray]) -> dict[str, Any]:
+    """Label what agents learned, [agent, s] or [agent, s, a], and what they started from."""
+    require_finite(*final.values())
+    tables = final | {f"initial_{name}": table for name, table in initial.items()}
+    return {name: (("agent", "s", "a")[: table.ndim], table) for name, table in tables.items()}
 
 
 def to_table(result: xr.Dataset) -> pd.DataFrame:
@@ -79,7 +75,7 @@ def to_table(result: xr.Dataset) -> pd.DataFrame:
     index = ("agent", "step") if result.attrs["kind"] == "run" else ("state",)
     names = [name for name, variable in result.data_vars.items() if variable.dims == index]
     table = result[names].to_dataframe(dim_order=index).reset_index()
-    return table[table["state"] >= 0].reset_index(drop=True)
+    return table[table["episode"] >= 0].reset_index(drop=True) if "episode" in table else table
 
 
 def check_result_path(path: Path) -> None:

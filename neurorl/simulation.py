@@ -1,35 +1,38 @@
-"""`simulate`: any model on any task."""
+"""`simulate`: any model on any task. Each kind of model is imported on use, as each takes a while."""
 
-import os
 from collections.abc import Sequence
+from dataclasses import replace
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
 import xarray as xr
+from numpy.typing import ArrayLike
 
 from neurorl import checks
 from neurorl.circuits.anatomy import CIRCUIT, Circuit
 from neurorl.circuits.interventions import Intervention
 from neurorl.circuits.recording import Recording
+from neurorl.deep.settings import DEEP, DEFAULT_STEPS
 from neurorl.errors import InputError
 from neurorl.experience import check_room
 from neurorl.parameters import DEFAULT_AGENTS, LEARNING, MAX_STEPS, STEPS_PER_EPISODE, Learning, Run, Weights, take
-from neurorl.results import labelled, load, provenance, step_variables, weight_variables
+from neurorl.results import labelled, provenance, step_variables, table_variables
+from neurorl.starting import StartLike, Tables, initial_tables, preferences_for, saved_tables
 from neurorl.tasks.catalogue import TaskLike, resolve
 from neurorl.tasks.designs import looks_like_design
 from neurorl.tasks.task import Task
 
-MODELS = {
-    "actor-critic": "the tabular softmax actor-critic with TD(lambda)",
+NETWORKS = {
     "rate": "the circuit with a rate unit for each population",
     "spiking": "the circuit with leaky integrate-and-fire neurons",
 }
-StartLike = xr.Dataset | str | os.PathLike[str] | tuple[Any, Any]
+DEEP_MODEL = "deep-actor-critic"
 
 
 def simulate(
     task: TaskLike,
-    model: str = "actor-critic",
+    model: Any = "actor-critic",
     *,
     agents: int | None = None,
     steps: int | None = None,
@@ -37,66 +40,80 @@ def simulate(
     seed: int = 0,
     workers: int | None = None,
     start_from: StartLike | None = None,
+    policy: ArrayLike | None = None,
     interventions: Sequence[Intervention] = (),
     record: Sequence[str] = (),
     record_agents: Sequence[int] = (0,),
     progress: bool | None = None,
     **settings: Any,
 ) -> xr.Dataset:
-    """Let independent agents learn a task, and return every step and their final weights.
+    """Let independent agents learn a task, and return every step and what they learned.
 
-    `settings` are the parameters of learning, of the circuit and of the task: see `neurorl list`.
-    `start_from` is an earlier result of any model, its path, or a pair (values [s], preferences [s, a]).
-    `record` names what to keep from inside the networks of `record_agents`: spikes, rates, dopamine,
-    eligibility or weights.
+    `model` is a name or a `neurorl.rule`. `settings` are the parameters of the model and of the task: see
+    `neurorl list`. `start_from` is an earlier result, its path, or a tuple of tables such as (values [s],
+    preferences [s, a]). `policy` gives probabilities [s, a] for the prediction models to follow. `record`
+    names what to keep from inside the networks of `record_agents`: spikes, rates, dopamine, eligibility or weights.
     """
+    request = _Request(agents, steps, episodes, seed, workers, progress)
+    if policy is not None and model not in ("td", "monte-carlo-prediction"):
+        raise InputError("policy applies to td and monte-carlo-prediction")
     if isinstance(task, str) and looks_like_design(task):
         from neurorl.conditioning import condition
 
-        if steps or episodes or start_from is not None:
-            raise InputError("a design sets its own trials, and takes no steps, episodes or start_from")
+        if steps or episodes or start_from is not None or policy is not None:
+            raise InputError("a design sets its own trials, and takes no steps, episodes, start_from or policy")
         return condition(
-            task, model, agents=DEFAULT_AGENTS if agents is None else agents, seed=seed, workers=workers,
-            interventions=interventions, record=record, record_agents=record_agents, progress=progress, **settings,
+            task, model, agents=request.count({}), seed=seed, workers=workers, interventions=interventions,
+            record=record, record_agents=record_agents, progress=progress, **settings,
         ).assign_attrs(kind="run")  # fmt: skip
-    checks.one_of("model", model, MODELS)
-    tabular = model == "actor-critic"
-    if tabular and (
-        given := [name for name in CIRCUIT if name in settings]
-        + ["record"] * any(record)
-        + ["an intervention"] * bool(interventions)
-    ):
-        raise InputError(f"{given[0]} applies to the rate and spiking models, not to {model}")
-    task, learning, circuit = interpret(task, settings)
-    saved = _saved_weights(start_from)
-    if agents is None:
-        agents = len(saved.critic) if saved and len(saved.critic) > 1 else DEFAULT_AGENTS
-    run = Run(agents, _step_limit(task, steps, episodes), episodes, seed, workers, progress)
-    check_room(run.agents, run.episodes or run.steps)
-    initial = _initial_weights(task, learning, run.agents, saved)
-    used = learning._asdict() | ({} if tabular else circuit._asdict())
-    attributes = provenance(
-        "run", task.name, task.options, model=model, seed=seed, episodes=episodes, time_limit=task.time_limit, **used
-    )
-    # Each runner takes a while to import, and most programs need only one.
-    if tabular:
-        from neurorl.tabular.actor_critic import ACTOR_CRITIC, memories_of, weights_of
-        from neurorl.tabular.runner import run_tabular
+    if model in NETWORKS:
+        return _network(task, model, request, settings, start_from, interventions, record, record_agents)
+    given = [name for name in CIRCUIT if name in settings] + ["record"] * any(record)
+    if given or interventions:
+        raise InputError(f"{[*given, 'an intervention'][0]} applies only to the rate and spiking models")
+    if model != DEEP_MODEL:
+        return _tabular(task, model, request, settings, start_from, policy)
+    if start_from is not None:
+        raise InputError(f"{DEEP_MODEL} takes no start_from")
+    return _deep(task, request, settings)
 
-        log, taken = run_tabular(task, ACTOR_CRITIC, used, run, memories := memories_of(initial))
-        final = weights_of(memories)
-        return labelled(step_variables(log._asdict(), taken) | weight_variables(initial, final), attributes)
 
-    from neurorl.circuits.runner import run_network
+class _Request:
+    """The size of a run, as far as the user gave it."""
 
-    recording = Recording.checked(record, record_agents, model, run.agents)
-    out = run_network(model, task, learning, circuit, run, initial, recording, interventions)
-    variables = step_variables(out.steps, out.taken) | weight_variables(initial, out.weights) | out.recordings
-    return labelled(variables, attributes | out.attributes | {"interventions": repr(list(interventions))})
+    def __init__(
+        self,
+        agents: int | None,
+        steps: int | None,
+        episodes: int | None,
+        seed: int,
+        workers: int | None,
+        bar: bool | None,
+    ) -> None:
+        if steps is not None and episodes is not None:
+            raise InputError("give steps or episodes, not both")
+        self.agents, self.steps, self.run = agents, steps, Run(1, 1, episodes, seed, workers, bar)
+
+    def count(self, saved: Tables) -> int:
+        most = max(map(len, saved.values()), default=1)
+        return self.agents if self.agents is not None else most if most > 1 else DEFAULT_AGENTS
+
+    def settle(self, saved: Tables, default_steps: int, time_limit: int | None, episodic: bool) -> Run:
+        steps, episodes = default_steps if self.steps is None else self.steps, self.run.episodes
+        if episodes is not None:
+            if time_limit is None and not episodic:
+                raise InputError("an episode can never end: the task has no terminal state; give steps instead")
+            steps = min(MAX_STEPS, (time_limit or STEPS_PER_EPISODE) * checks.integer("episodes", episodes, 1))
+        run = replace(self.run, agents=self.count(saved), steps=steps)
+        check_room(run.agents, episodes or steps)
+        return run
+
+    def for_task(self, task: Task, saved: Tables) -> Run:
+        return self.settle(saved, task.default_steps, task.time_limit, bool(task.terminal.any()))
 
 
 def interpret(task: TaskLike, settings: dict[str, Any]) -> tuple[Task, Learning, Circuit]:
-    """Sort settings into those of the task, of learning and of the circuit."""
+    """Sort a network's settings into those of the task, of learning and of the circuit."""
     options = dict(settings)
     learning, circuit = Learning(**take(LEARNING, options)), Circuit(**take(CIRCUIT, options))
     task = resolve(task, options, [*LEARNING, *CIRCUIT])
@@ -104,40 +121,73 @@ def interpret(task: TaskLike, settings: dict[str, Any]) -> tuple[Task, Learning,
     return task, learning, circuit
 
 
-def _step_limit(task: Task, steps: int | None, episodes: int | None) -> int:
-    if episodes is None:
-        return task.default_steps if steps is None else steps
-    if steps is not None:
-        raise InputError("give steps or episodes, not both")
-    if task.time_limit is None and not task.terminal.any():
-        raise InputError(f"an episode can never end: {task.name} has no terminal state; give steps instead")
-    longest = task.time_limit or STEPS_PER_EPISODE
-    return min(MAX_STEPS, longest * checks.integer("episodes", episodes, 1, MAX_STEPS))
+def _result(task: Task, model: str, run: Run, used: dict[str, Any], variables: dict[str, Any]) -> xr.Dataset:
+    if not task.allowed.all():
+        variables["allowed"] = (("s", "a"), task.allowed)
+    facts = {"model": model, "seed": run.seed, "episodes": run.episodes, "time_limit": task.time_limit}
+    return labelled(variables, provenance("run", task.name, task.options, **facts | used))
 
 
-def _saved_weights(source: StartLike | None) -> Weights | None:
-    if source is None:
-        return None
-    if not isinstance(source, tuple):
-        result = source if isinstance(source, xr.Dataset) else load(source)
-        if "critic_weights" not in result:
-            raise InputError("start_from holds no weights: it must be the result of a run")
-        source = result["critic_weights"], result["actor_weights"]
-    critic, actor = np.array(source[0], float, ndmin=2), np.array(source[1], float, ndmin=3)
-    if not (np.isfinite(critic).all() and np.isfinite(actor).all()):
-        raise InputError("start_from has weights that are not finite")
-    return Weights(critic, actor)
+def _tabular(
+    spec: TaskLike, model: Any, request: _Request, options: dict[str, Any], start: StartLike | None, policy: Any
+) -> xr.Dataset:
+    from neurorl.tabular.catalogue import check_suited, find_learner, take_settings
+    from neurorl.tabular.runner import blank_memory, run_tabular
+
+    name, learner = find_learner(model, [*NETWORKS, DEEP_MODEL])
+    used = take_settings(learner, options)
+    task = resolve(spec, options, learner.parameters)
+    task.check_discount(used.get("gamma", 0))
+    check_suited(name, learner, task)
+    memory = blank_memory(task, learner, used)
+    blank = {table: memory[place] for table, place in learner.kept.items()}
+    saved = saved_tables(start, blank) | ({} if policy is None else {"actor_weights": preferences_for(task, policy)})
+    run = request.for_task(task, saved)
+    initial = initial_tables(task, run.agents, blank, saved)
+    log, taken, final = run_tabular(task, learner, used, run, memory, initial)
+    return _result(task, name, run, used, step_variables(log._asdict(), taken) | table_variables(initial, final))
 
 
-def _initial_weights(task: Task, learning: Learning, agents: int, saved: Weights | None) -> Weights:
-    shape = agents, task.n_states, task.n_actions
-    checks.fits_in_memory(f"the weights of {agents:,} agents", 80.0 * np.prod(shape), "use fewer agents")
-    critic, actor = saved or (np.full(shape[:2], float(learning.q0)), np.zeros(shape))
-    if critic.shape[1:] != shape[1:2] or actor.shape[1:] != shape[1:]:
-        raise InputError(
-            f"start_from has values {critic.shape[1:]} and preferences {actor.shape[1:]}, "
-            f"but {task.name} has {task.n_states} states and {task.n_actions} actions"
-        )
-    if not {len(critic), len(actor)} <= {1, agents}:
-        raise InputError(f"start_from holds {max(len(critic), len(actor))} agents, but this run has {agents}")
-    return Weights(np.broadcast_to(critic, shape[:2]) * ~task.terminal, np.broadcast_to(actor, shape).copy())
+def _network(
+    spec: TaskLike,
+    model: str,
+    request: _Request,
+    settings: dict[str, Any],
+    start: StartLike | None,
+    interventions: Sequence[Intervention],
+    record: Sequence[str],
+    record_agents: Sequence[int],
+) -> xr.Dataset:
+    from neurorl.circuits.runner import run_network
+
+    task, learning, circuit = interpret(spec, settings)
+    blank = {"critic_weights": np.full(task.n_states, learning.q0), "actor_weights": np.zeros(task.allowed.shape)}
+    run = request.for_task(task, saved := saved_tables(start, blank))
+    initial = initial_tables(task, run.agents, blank, saved)
+    recording = Recording.checked(record, record_agents, model, run.agents)
+    out = run_network(model, task, learning, circuit, run, Weights(*initial.values()), recording, interventions)
+    used = learning._asdict() | circuit._asdict() | out.attributes | {"interventions": repr(list(interventions))}
+    tables = table_variables(initial, dict(zip(initial, out.weights, strict=True)))
+    return _result(task, model, run, used, step_variables(out.steps, out.taken) | tables | out.recordings)
+
+
+def _deep(spec: TaskLike, request: _Request, options: dict[str, Any]) -> xr.Dataset:
+    if not (find_spec("jax") and find_spec("optax")):
+        raise InputError(f"{DEEP_MODEL} needs JAX and Optax: pip install 'neurorl[deep]'")
+    from neurorl.deep.runner import run_deep
+    from neurorl.tasks.environment import TaskEnvironment
+    from neurorl.tasks.gym import gym_options, make_environment
+
+    used = take(DEEP, options)
+    if isinstance(spec, str) and spec.startswith("gym:"):
+        for option in options:
+            checks.one_of("parameter", option, [*DEEP, *gym_options(spec[4:])])
+        name, limit = spec, getattr(make_environment(spec[4:], **options).spec, "max_episode_steps", None)
+        run = request.settle({}, DEFAULT_STEPS, limit, episodic=True)
+        environments = [make_environment(spec[4:], **options) for _ in range(run.agents)]
+    else:
+        task = resolve(spec, options, DEEP)
+        name, run = task.name, request.settle({}, DEFAULT_STEPS, task.time_limit, bool(task.terminal.any()))
+        environments = [TaskEnvironment(task, agent) for agent in range(run.agents)]
+    attributes = provenance("run", name, options, model=DEEP_MODEL, seed=run.seed, episodes=run.episodes, **used)
+    return labelled(run_deep(environments, used, run), attributes)

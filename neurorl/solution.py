@@ -7,42 +7,43 @@ import xarray as xr
 from numpy.typing import ArrayLike
 
 from neurorl import checks
-from neurorl.errors import InputError
 from neurorl.parameters import LEARNING
 from neurorl.results import provenance
 from neurorl.tabular import solvers
 from neurorl.tasks.catalogue import TaskLike, resolve
-from neurorl.tasks.task import TOLERANCE, Task
+from neurorl.tasks.task import Task
+
+GAMMA = LEARNING["gamma"].default
+METHODS = {"value-iteration": solvers.value_iteration, "policy-iteration": solvers.policy_iteration}
 
 
-def solve(task: TaskLike, *, gamma: float = LEARNING["gamma"].default, step: int = 0, **options: Any) -> xr.Dataset:
-    """Optimal values and actions, by value iteration. `step` picks the tables of a task that changes."""
+def solve(
+    task: TaskLike, *, gamma: float = GAMMA, step: int = 0, method: str = "value-iteration", **options: Any
+) -> xr.Dataset:
+    """Optimal values and actions. `step` picks the tables of a task that changes."""
     task, epoch = _prepare(task, gamma, step, options)
-    return _solution(task, solvers.value_iteration(task, gamma, epoch), gamma, epoch, "optimal", step)
+    value = METHODS[checks.one_of("method", method, METHODS)](task, gamma, epoch)
+    return _solution(task, value, gamma, epoch, "optimal", step)
 
 
 def evaluate(
     task: TaskLike,
     policy: ArrayLike | None = None,
     *,
-    gamma: float = LEARNING["gamma"].default,
+    gamma: float = GAMMA,
     step: int = 0,
     **options: Any,
 ) -> xr.Dataset:
     """Exact values of a policy, given as probabilities [s, a]. The default is the random policy."""
     task, epoch = _prepare(task, gamma, step, options)
-    table = solvers.random_policy(task) if policy is None else np.asarray(policy, float)
-    if table.shape != (task.n_states, task.n_actions):
-        raise InputError(f"policy has the shape {table.shape}, but {task.n_states, task.n_actions} is needed")
-    if not (table >= 0).all() or abs(table.sum(1) - 1).max() > TOLERANCE:
-        raise InputError("each row of policy must hold probabilities that sum to 1")
+    table = solvers.random_policy(task) if policy is None else task.checked_policy(policy)
     value = solvers.evaluate_policy(task, table, gamma, epoch)
     return _solution(task, value, gamma, epoch, "random" if policy is None else "given", step)
 
 
 def _prepare(spec: TaskLike, gamma: float, step: int, options: dict[str, Any]) -> tuple[Task, int]:
     checks.number("gamma", gamma, 0, 1)
-    task = resolve(spec, options, ["gamma", "step"])
+    task = resolve(spec, options, ["gamma", "step", "method"])
     task.check_discount(gamma)
     return task, task.schedule[checks.integer("step", step, 0) % len(task.schedule)]
 
@@ -55,7 +56,7 @@ def _solution(task: Task, value: np.ndarray, gamma: float, epoch: int, policy: s
             "action": ("state", solvers.greedy_policy(q).argmax(1)),
             "terminal": ("state", task.terminal),
             "start": ("state", task.start),
-            "q": (("state", "a"), q),
+            "q": (("state", "a"), np.where(task.allowed, q, np.nan)),
         },
         coords={"state": np.arange(task.n_states)},
         attrs=provenance("solution", task.name, task.options, gamma=gamma, policy=policy, step=step),

@@ -22,12 +22,14 @@ def chain():
     return {"P": P, "R": P * [0, 0, 1], "start": np.array([1.0, 0, 0]), "terminal": np.array([False, False, True])}
 
 
-@pytest.mark.parametrize("name", [*TASKS, "gym:FrozenLake-v1", "gym:CliffWalking-v1"])
+@pytest.mark.parametrize(
+    "name", [*(name for name in TASKS if name != "testbed"), "gym:FrozenLake-v1", "gym:CliffWalking-v1"]
+)
 def test_agents_sample_each_task_from_its_tables(name, seed):
     task = make_task(name)
     run = neurorl.simulate(task, agents=200, steps=500, alpha_actor=0, seed=seed)
     s, a, after, reward = (run[key].values for key in ("state", "action", "next_state", "reward"))
-    epoch = np.resize(task.schedule, 500)
+    epoch = task.epochs(200, 500)
     match = (task.next_state[epoch, s, a] == after[..., None]) & (task.reward[epoch, s, a] == reward[..., None])
     assert ((match * task.probability[epoch, s, a]).sum(-1) > 0).all()
     surprise = reward - (task.probability * task.reward).sum(-1)[epoch, s, a]

@@ -47,7 +47,7 @@ class Score:
     def of_policy(self, steps: int, gamma: float | None = None) -> float:
         """The exact score of the random policy, or with `gamma` that of the optimal one."""
         task = self.task
-        epochs, uses = np.unique(np.resize(task.schedule, steps), return_counts=True)
+        epochs, uses = np.unique(task.epochs(task.variants, steps), return_counts=True)
         scores = []
         for epoch in epochs:
             policy = solvers.random_policy(task)
@@ -61,7 +61,7 @@ class Score:
     def _terms(self, result: xr.Dataset) -> tuple[np.ndarray, np.ndarray]:
         """Each step's reward, and how much of a step or an episode it is."""
         task, state, taken = self.task, result["state"].values, result["state"].values >= 0
-        epoch = np.resize(task.schedule, state.shape[1])
+        epoch = task.epochs(*state.shape)
         reward = (task.probability * task.reward).sum(-1)[epoch, state, result["action"].values] * taken
         if not self.per_episode:
             return reward, taken

@@ -13,11 +13,13 @@ from neurorl.circuits.readout import read_signals, read_transitions, read_weight
 from neurorl.circuits.recording import Recording, label_recordings, read_recordings
 from neurorl.circuits.scale import reward_scale
 from neurorl.engine.runner import Arrays, Inputs
+from neurorl.errors import InputError
 from neurorl.experience import DTYPES, Outcome, require_episodes
 from neurorl.parameters import Learning, Run, Weights
 from neurorl.tasks.task import Task
 
 SMALLEST_TABLE = 16_384
+BARRED = 10_000  # inhibition of an action that a state does not allow, in natural-log units
 STEP_DTYPES = DTYPES | {"reaction_time": "f8", "out_of_range": "?"}
 
 
@@ -41,10 +43,18 @@ def run_network(
     shared = critic_inputs(learning, circuit, code) | actor_inputs(learning, circuit, code)
     shared |= task_inputs(task, run, sizes.table) | lasting_inputs(interventions, scripted=False)
 
+    if learning.beta == 0 and not task.allowed.all():
+        raise InputError("a network needs beta above 0 to keep to the allowed actions")
+    barred = ~task.allowed * BARRED / (learning.beta or 1)
+
     def inputs(agents: slice) -> Inputs:
         weights = {name: filled(table[agents], sizes) for name, table in initial._asdict().items()}
+        weights["actor"] -= barred
         spare = np.arange(sizes.agents) >= agents.stop - agents.start
-        return synapse_inputs(weights, sizes, code) | {"world.spare": spare}
+        return synapse_inputs(weights, sizes, code) | {
+            "world.spare": spare,
+            "world.first_epoch": filled(task.first_epochs(agents), sizes),
+        }
 
     def read(agents: slice, sizes: Sizes, arrays: Arrays) -> dict[str, Any]:
         n = agents.stop - agents.start
@@ -67,4 +77,6 @@ def run_network(
     }
     out_of_range = steps["out_of_range"].mean(where=np.arange(length) < taken[:, None])
     recordings = label_recordings(recording, [agent for block in blocks for agent in block["recorded"]], length)
-    return Outcome(steps, taken, Weights(critic[..., 0], actor), recordings, network_attributes(scale, out_of_range))
+    return Outcome(
+        steps, taken, Weights(critic[..., 0], actor + barred), recordings, network_attributes(scale, out_of_range)
+    )

@@ -33,11 +33,11 @@ def reward_scale(task: Task, gamma: float, initial_values: np.ndarray) -> Scale:
         tables.append(solvers.value_iteration(task, gamma, epoch))
 
     live = task.reachable & ~task.terminal
-    possible = (task.probability[epochs] > 0) & live[:, None, None]
+    possible = (task.probability[epochs] > 0) & (live[:, None] & task.allowed)[..., None]
     state = np.nonzero(possible)[1]
     reward, next_state = task.reward[epochs][possible], task.next_state[epochs][possible]
     spread = REWARD_DEVIATIONS * task.reward_sd
-    lowest = highest = error = 0.0
+    lowest, highest, error = min(0, task.reward.min()), max(0, task.reward.max()), 0.0  # also of unsampled epochs
     for value in tables:
         target = reward + gamma * value[next_state]
         lowest = min(lowest, value[live].min(), target.min() - spread)

@@ -29,6 +29,7 @@ vote : 1
 reaction_time : second
 done : 1
 spare : 1 (constant)  # fills the last block, and holds no one up
+first_epoch : 1 (constant)
 step_limit : 1 (shared)
 episode_limit : 1 (shared)
 time_limit : 1 (shared)
@@ -50,7 +51,7 @@ shown = playing*(state + 1) - 1
 
 ACT = """
 action = int(vote + 0.5)
-epoch = int(epoch_of(0*second, (step + int(period)) % int(period)))
+epoch = int(first_epoch + epoch_of(0*second, (step + int(period)) % int(period)))
 row = ((epoch*states + state)*actions + action)*int(width)
 {draw_outcome}
 next_state = int(outcome_state(0*second, row + pick))

@@ -47,7 +47,7 @@ def arguments(function: Callable[..., Any], assignments: tuple[str, ...], **opti
     """The keyword arguments that --set and the options given make for `function`."""
     settings: dict[str, Any] = {}
     for name, value in map(parse_assignment, assignments):
-        if name in options or name in inspect.signature(function).parameters.keys() - {"gamma", "step"}:
+        if name in options or name in inspect.signature(function).parameters.keys() - {"gamma", "step", "method"}:
             raise InputError(f"{name} is not a parameter for --set; see this command's --help")
         settings[name] = value
     return settings | {name: value for name, value in options.items() if value not in (None, ())}

@@ -43,7 +43,9 @@ def compare(task: str, out: Path, assignments: tuple[str, ...], **options: Any) 
 
 @click.command()
 @click.argument("task")
-@click.option("--model", default="actor-critic", help="actor-critic (default), rate or spiking.")
+@click.option(
+    "--model", default="actor-critic", help="A model from `neurorl list` (default: actor-critic), or FILE.py:RULE."
+)
 @out_file
 @agents_option
 @length_options

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from neurorl.parameters import LEARNING, Weights
-from neurorl.tabular.choice import normalise, softmax
+from neurorl.parameters import LEARNING
+from neurorl.tabular.choice import choose, normalise
 from neurorl.tabular.compiling import compiled
 from neurorl.tabular.learner import Learner, Step, Transition
 from neurorl.tabular.rules import actor_share, td_error
@@ -13,8 +13,8 @@ from neurorl.tabular.traces import NEGLIGIBLE, count_listed, enlist, strike
 
 # VALUE and CRITIC_TRACE use column 0. ODDS keeps each state's softmax weights between visits, since
 # most steps change only one of them; a row of zeros has to be worked out again.
-TABLES = ("value", "preference", "odds", "critic_trace", "actor_trace", "listed")
-VALUE, PREFERENCE, ODDS, CRITIC_TRACE, ACTOR_TRACE, LISTED = range(len(TABLES))
+VALUE, PREFERENCE, ODDS, CRITIC_TRACE, ACTOR_TRACE, LISTED = range(TABLES := 6)
+STATE_TABLES = {"critic_weights": np.s_[VALUE, :, 0], "actor_weights": np.s_[PREFERENCE, :, :]}
 SAFE_ODDS = 1e100
 
 
@@ -25,12 +25,12 @@ def preference_softmax(m: np.ndarray, p: Any, s: int, step: Step) -> None:
     if 1 / SAFE_ODDS < total < SAFE_ODDS:
         normalise(m[ODDS, s], step.policy)
         return
-    softmax(m[PREFERENCE, s], p.beta, s, step)
+    choose(m[PREFERENCE, s], p.beta, 0.0, s, step)
     for a in range(len(step.policy)):
         m[ODDS, s, a] = step.policy[a]
 
 
-def actor_critic(m: np.ndarray, p: Any, t: Transition, step: Step) -> tuple[float, float]:
+def actor_critic(m: np.ndarray, p: Any, t: Transition, step: Step) -> float:
     s, value = t.state, m[VALUE, t.state, 0]
     delta = td_error(value, t.reward, m[VALUE, t.next_state, 0], p.gamma, t.terminal)
     if p.lam == 0 and p.actor_rule < 2:  # the same as below, when only one value and one preference are eligible
@@ -38,14 +38,14 @@ def actor_critic(m: np.ndarray, p: Any, t: Transition, step: Step) -> tuple[floa
         m[VALUE, s, 0] += p.alpha * delta
         m[PREFERENCE, s, t.action] += change
         m[ODDS, s, t.action] *= np.exp(p.beta * change)
-        return value, delta
+        return delta
 
     enlist(m[LISTED], s)
     m[CRITIC_TRACE, s, 0] += 1
     for a in range(len(step.policy)):
         m[ACTOR_TRACE, s, a] += actor_share(a == t.action, step.policy[a], p.actor_rule)
     _update_eligible(m, p, delta, 0.0 if t.ended else p.gamma * p.lam)
-    return value, delta
+    return delta
 
 
 @compiled
@@ -64,15 +64,11 @@ def _update_eligible(m: np.ndarray, p: Any, delta: float, decay: float) -> None:
             count = strike(m[LISTED], k, count)
 
 
-def memories_of(weights: Weights) -> np.ndarray:
-    agents, *shape = weights.actor.shape
-    memories = np.zeros((agents, len(TABLES), *shape))
-    memories[:, VALUE, :, 0], memories[:, PREFERENCE] = weights
-    return memories
+def state_value(m: np.ndarray, s: int, step: Step) -> float:
+    return m[VALUE, s, 0]
 
 
-def weights_of(memories: np.ndarray) -> Weights:
-    return Weights(memories[:, VALUE, :, 0].copy(), memories[:, PREFERENCE].copy())
-
-
-ACTOR_CRITIC = Learner("the softmax actor-critic with TD(lambda)", LEARNING, TABLES, preference_softmax, actor_critic)
+ACTOR_CRITIC = Learner(
+    "the softmax actor-critic with TD(lambda)", LEARNING, preference_softmax, actor_critic, TABLES,
+    value=state_value, kept=STATE_TABLES,
+)  # fmt: skip

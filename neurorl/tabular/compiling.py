@@ -23,16 +23,18 @@ def compiled(function: Function) -> Function:
 
 @cache
 def specialised(loop: Callable[..., Any], learner: Learner) -> Callable[..., Any]:
-    """A copy of `loop` in which POLICY, LEARN and LOOKS_AHEAD are the learner's.
+    """A copy of `loop` in which START, POLICY, VALUE, LEARN and LOOKS_AHEAD are the learner's.
 
     Numba cannot cache a function that takes functions as arguments, but it can cache this copy, under
-    a name that changes with the source. Users' rules may depend on anything, and are not cached.
+    a name that changes with the source. Users' rules may depend on anything and may allocate, so they
+    are not cached and keep Numba's runtime.
     """
-    parts = {"POLICY": compiled(learner.policy), "LEARN": compiled(learner.learn), "LOOKS_AHEAD": learner.looks_ahead}
-    copy = FunctionType(loop.__code__, loop.__globals__ | parts, loop.__name__)
+    functions = {name.upper(): getattr(learner, name) for name in ("start", "policy", "value", "learn")}
+    options: dict[str, Any] = OPTIONS | {"_nrt": not learner.built_in}
+    parts = {name: njit(forceinline=True, **options)(function) for name, function in functions.items()}
+    copy = FunctionType(loop.__code__, loop.__globals__ | parts | {"LOOKS_AHEAD": learner.looks_ahead}, loop.__name__)
     copy.__qualname__ = f"{loop.__name__}_{learner.policy.__name__}_{learner.learn.__name__}_{_source_digest()}"
-    ours = all(function.__module__.startswith("neurorl.") for function in (learner.policy, learner.learn))
-    return njit(cache=ours, **OPTIONS)(copy)
+    return njit(cache=learner.built_in, **options)(copy)
 
 
 @cache

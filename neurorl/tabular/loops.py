@@ -10,6 +10,7 @@ from neurorl.tabular.learner import Step, Transition
 from neurorl.tasks.task import Task, cumulative
 
 POLICY: Any = None
+VALUE: Any = None
 LEARN: Any = None
 LOOKS_AHEAD = False
 
@@ -58,22 +59,23 @@ def _draw(thresholds: np.ndarray, rng: np.random.Generator) -> int:
 
 
 def play(
-    world: World, memories: np.ndarray, numbers: np.ndarray, policy: np.ndarray, allowed: np.ndarray,
-    rng: np.random.Generator, steps: int, episodes: int, log: Experience, taken: np.ndarray, finished: np.ndarray,
+    world: World, first_epochs: np.ndarray, memories: np.ndarray, numbers: np.ndarray, policy: np.ndarray,
+    allowed: np.ndarray, rng: np.random.Generator, steps: int, episodes: int, log: Experience, taken: np.ndarray,
+    finished: np.ndarray,
 ) -> None:  # fmt: skip
     """Run each agent to `steps` or `episodes`, learning in place and logging the steps that fit in `log`."""
     p, context = numbers[0], Step(policy, allowed, rng)
     for agent in range(len(memories)):
-        m = memories[agent]
+        m, value, next_value = memories[agent], 0.0, 0.0
         step = episode = age = s = action = due = 0
         while step < steps and episode != episodes:
             if age == 0:
                 s = world.starts[_draw(world.start_thresholds, rng)]
             if age == 0 or not LOOKS_AHEAD:
                 POLICY(m, p, s, context)
-                action = _draw_action(policy, rng)
+                value, action = VALUE(m, s, context), _draw_action(policy, rng)
 
-            epoch = world.schedule[due]
+            epoch = first_epochs[agent] + world.schedule[due]
             outcome = _draw(world.thresholds[epoch, s, action], rng)
             next_s, reward = int(world.next_state[epoch, s, action, outcome]), world.reward[epoch, s, action, outcome]
             if world.reward_sd:
@@ -82,15 +84,16 @@ def play(
             ended, next_action = terminal or age + 1 == world.time_limit, 0
             if LOOKS_AHEAD and not terminal:
                 POLICY(m, p, next_s, context)
-                next_action = _draw_action(policy, rng)
+                next_value, next_action = VALUE(m, next_s, context), _draw_action(policy, rng)
 
-            value, delta = LEARN(m, p, Transition(s, action, reward, next_s, next_action, terminal, ended), context)
+            delta = LEARN(m, p, Transition(s, action, reward, next_s, next_action, terminal, ended), context)
             if step < log.state.shape[1]:
                 at = agent, step
                 log.episode[at], log.state[at], log.action[at], log.reward[at] = episode, s, action, reward
                 log.next_state[at], log.terminal[at], log.timeout[at] = next_s, terminal, ended and not terminal
                 log.value[at], log.delta[at] = value, delta
-            s, action, step, episode, age = next_s, next_action, step + 1, episode + ended, 0 if ended else age + 1
+            s, action, value = next_s, next_action, next_value
+            step, episode, age = step + 1, episode + ended, 0 if ended else age + 1
             due = due + 1 if due + 1 < len(world.schedule) else 0
         taken[agent], finished[agent] = step, episode
 
@@ -109,4 +112,5 @@ def follow(
             POLICY(m, p, s, context)
             ended = terminal or log.timeout[at]
             transition = Transition(s, action, log.reward[at], int(log.next_state[at]), 0, terminal, ended)
-            log.value[at], log.delta[at] = LEARN(m, p, transition, context)
+            log.value[at] = VALUE(m, s, context)
+            log.delta[at] = LEARN(m, p, transition, context)

@@ -13,18 +13,22 @@ DIRECT_STATES = 1000
 
 
 def random_policy(task: Task) -> np.ndarray:
-    return np.full((task.n_states, task.n_actions), 1 / task.n_actions)
+    return task.allowed / task.allowed.sum(1, keepdims=True)
 
 
 def action_values(task: Task, value: np.ndarray, gamma: float, epoch: int = 0) -> np.ndarray:
-    """Q(s, a) = sum over outcomes of p * (r + gamma V(s')), where V is 0 in terminal states."""
+    """Q(s, a) = sum over outcomes of p * (r + gamma V(s')), where V is 0 in terminal states.
+
+    An action that is not allowed is worth minus infinity.
+    """
     returns = task.reward[epoch] + gamma * value[task.next_state[epoch]]
-    return np.einsum("sak,sak->sa", task.probability[epoch], returns)
+    return np.where(task.allowed, np.einsum("sak,sak->sa", task.probability[epoch], returns), -np.inf)
 
 
 def greedy_policy(q: np.ndarray) -> np.ndarray:
     """Equal probability for the actions that tie for the best."""
-    best = q >= q.max(1, keepdims=True) - 1e-10 * abs(q).max(1, keepdims=True)
+    top = q.max(1, keepdims=True)
+    best = q >= top - 1e-10 * abs(top)
     return best / best.sum(1, keepdims=True)
 
 
@@ -67,6 +71,17 @@ def value_iteration(task: Task, gamma: float, epoch: int = 0) -> np.ndarray:
             # Sweeps converge slowly near gamma = 1; the greedy policy's exact value is a safe jump ahead.
             value = evaluate_policy(task, greedy_policy(q), gamma, epoch)
     raise InputError(f"values do not converge at gamma = {gamma:g}: rewards can add up without end")
+
+
+def policy_iteration(task: Task, gamma: float, epoch: int = 0) -> np.ndarray:
+    """Optimal values: evaluate a policy, make it greedy, and repeat until that gains nothing."""
+    value = evaluate_policy(task, random_policy(task), gamma, epoch)
+    for _ in range(MAX_SWEEPS):
+        q = action_values(task, value, gamma, epoch)
+        if (q.max(1) - value)[task.reachable | (gamma < 1)].max() <= 1000 * PRECISION * abs(value).max():
+            return value
+        value = evaluate_policy(task, greedy_policy(q), gamma, epoch)
+    raise InputError(f"policy iteration does not converge at gamma = {gamma:g}")
 
 
 def episode_totals(task: Task, policy: np.ndarray, horizon: int, epoch: int = 0) -> tuple[float, float]:

@@ -10,7 +10,6 @@ from neurorl.errors import InputError
 from neurorl.tasks.task import MAX_REWARD, Task
 
 MAX_ARMS = 1000
-DRIFT_TRIALS = 2000
 GAMBLING_BLOCKS = {"high": (17, 15, 19, 18, 15, 17, 19, 15), "low": (35, 30, 35, 35)}
 
 
@@ -36,14 +35,10 @@ def bandit(
         schedule = np.repeat([0, 1], checks.integer("reverse_every", reverse_every, 1, 1_000_000))
     if checks.number("drift", drift, 0):
         rng = np.random.default_rng(checks.integer("task_seed", task_seed, 0))
-        table = np.vstack([table, rng.normal(0, drift, (DRIFT_TRIALS - 1, table.size))]).cumsum(0)
-        if bernoulli:
-            table = 1 - abs(1 - table % 2)  # reflect at 0 and 1
-        # Longer runs retrace the walk, so that the means never jump.
-        schedule = np.r_[0:DRIFT_TRIALS, DRIFT_TRIALS - 2 : 0 : -1]
+        table, schedule = drifting(table[0], drift, rng, (0, 1) if bernoulli else None)
     if bernoulli:
         return _bernoulli("bandit", table, schedule=schedule, default_steps=300)
-    return _trials(
+    return one_step_trials(
         "bandit",
         np.ones((*table.shape, 1)),
         table[..., None],
@@ -61,6 +56,17 @@ def gambling(volatility: str = "high") -> Task:
     return _bernoulli("gambling", table, schedule=schedule, default_steps=len(schedule))
 
 
+def drifting(
+    first: np.ndarray, sd: float, rng: np.random.Generator, bounds: tuple[float, float] | None, trials: int = 2000
+) -> tuple[np.ndarray, np.ndarray]:
+    """A Gaussian random walk [trial, ...] that reflects at its bounds, and a schedule through it."""
+    walk = np.concatenate([first[None], rng.normal(0, sd, (trials - 1, *first.shape))]).cumsum(0)
+    if bounds:
+        low, high = bounds
+        walk = high - abs(high - low - (walk - low) % (2 * (high - low)))
+    return walk, np.r_[0:trials, trials - 2 : 0 : -1]  # longer runs retrace the walk, so that it never jumps
+
+
 def _means(arms: int | None, means: Sequence[float] | None, low: float, high: float) -> np.ndarray:
     if means is None:
         return np.linspace(0.2, 0.8, checks.integer("arms", 2 if arms is None else arms, 2, MAX_ARMS))
@@ -72,10 +78,10 @@ def _means(arms: int | None, means: Sequence[float] | None, low: float, high: fl
 
 
 def _bernoulli(name: str, chance: np.ndarray, **rest: Any) -> Task:
-    return _trials(name, np.stack([1 - chance, chance], -1), np.array([0.0, 1.0]), **rest)
+    return one_step_trials(name, np.stack([1 - chance, chance], -1), np.array([0.0, 1.0]), **rest)
 
 
-def _trials(name: str, probability: np.ndarray, reward: np.ndarray, **rest: Any) -> Task:
+def one_step_trials(name: str, probability: np.ndarray, reward: np.ndarray, **rest: Any) -> Task:
     """Tables come as [epoch, arm, outcome]."""
     probability, reward = (np.stack([t, t], 1) for t in np.broadcast_arrays(probability, reward))
     next_state = np.ones(probability.shape, int)

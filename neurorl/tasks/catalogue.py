@@ -10,6 +10,7 @@ from typing import Any
 
 from neurorl import checks
 from neurorl.errors import InputError
+from neurorl.tasks import textbook
 from neurorl.tasks.bandits import bandit, gambling
 from neurorl.tasks.grids import cliff, from_map, gridworld
 from neurorl.tasks.mdps import from_npz, random_mdp
@@ -22,6 +23,12 @@ TASKS: dict[str, Callable[..., Task]] = {
     "bandit": bandit,
     "gambling": gambling,
     "random-mdp": random_mdp,
+    "testbed": textbook.testbed,
+    "two-step": textbook.two_step,
+    "random-walk": textbook.random_walk,
+    "jump-grid": textbook.jump_grid,
+    "windy": textbook.windy,
+    "dyna-maze": textbook.dyna_maze,
 }
 MAX_MAP_BYTES = 10_000_000
 

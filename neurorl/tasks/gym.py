@@ -23,19 +23,27 @@ def gym_options(env_id: str) -> dict[str, Any]:
     return {name: p.default for name, p in parameters.items() if name != "render_mode"} | {"time_limit": None}
 
 
-def from_gym(env_id: str, /, time_limit: int | None = None, **options: Any) -> Task:
-    """A Gymnasium environment that has a transition table, with its own keyword options."""
+def make_environment(env_id: str, /, time_limit: int | None = None, **options: Any) -> gymnasium.Env:
     for name, default in gym_options(env_id).items():
         if name in options and isinstance(default, bool):  # or any word would count as true
             checks.flag(name, options[name])
+    limit = None if time_limit is None else checks.integer("time_limit", time_limit, 1)
     try:
         with warnings.catch_warnings(action="ignore"):
-            made = gymnasium.make(env_id, **options)
+            return gymnasium.make(env_id, limit, disable_env_checker=True, **options)
     except Exception as error:  # environments do not check their options, and fail in any way
         raise InputError(f"cannot make gym:{env_id} with {options}: {error!r}") from error
+
+
+def from_gym(env_id: str, /, **options: Any) -> Task:
+    """A Gymnasium environment that has a transition table, with its own keyword options."""
+    made = make_environment(env_id, **options)
     env: Any = made.unwrapped
     if not hasattr(env, "P") or not hasattr(env, "initial_state_distrib"):
-        raise InputError(f"gym:{env_id} has no transition table; FrozenLake, CliffWalking and Taxi have one")
+        raise InputError(
+            f"gym:{env_id} has no transition table; FrozenLake, CliffWalking and Taxi have one, "
+            "and deep-actor-critic needs none"
+        )
     if getattr(env, "fickle_passenger", False):
         raise InputError("fickle_passenger acts outside Taxi's transition table")
 
@@ -55,7 +63,7 @@ def from_gym(env_id: str, /, time_limit: int | None = None, **options: Any) -> T
         reward[None],
         env.initial_state_distrib,
         terminal,
-        time_limit=made.spec.max_episode_steps if time_limit is None and made.spec else time_limit,
+        time_limit=made.spec.max_episode_steps if made.spec else None,
         layout=np.arange(n_states).reshape(shape) if len(shape) == 2 and np.prod(shape) == n_states else None,
     )
     # Gymnasium marks transitions as final and we mark states; the two must agree wherever agents go.

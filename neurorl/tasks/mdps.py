@@ -15,9 +15,14 @@ ARRAYS = ("P", "R", "start", "terminal")
 
 
 def from_matrices(
-    P: ArrayLike, R: ArrayLike, start: ArrayLike, terminal: ArrayLike, time_limit: int | None = None
+    P: ArrayLike,
+    R: ArrayLike,
+    start: ArrayLike,
+    terminal: ArrayLike,
+    allowed: ArrayLike = True,
+    time_limit: int | None = None,
 ) -> Task:
-    """A task from P[s, a, s'], R[s, a, s'], start[s] and boolean terminal[s]."""
+    """A task from P[s, a, s'], R[s, a, s'], start[s] and boolean terminal[s] and allowed[s, a]."""
     P, R, start, terminal = arrays = [np.asarray(array) for array in (P, R, start, terminal)]
     for name, array in zip(ARRAYS, arrays, strict=True):
         if array.dtype.kind not in "biuf":
@@ -26,18 +31,19 @@ def from_matrices(
         raise InputError(f"P must have the shape [s, a, s'], not {P.shape}")
     if R.shape != P.shape:
         raise InputError(f"R has the shape {R.shape}, but P has {P.shape}")
-    if not np.isin(terminal, (0, 1)).all():
-        raise InputError("terminal must hold true or false for each state")
+    for name, flags in (("terminal", terminal), ("allowed", allowed := np.asarray(allowed))):
+        if not np.isin(flags, (0, 1)).all():
+            raise InputError(f"{name} must hold only true or false")
     # Keep only the outcomes that can happen: most large tables are sparse.
     width = max(1, np.count_nonzero(P, axis=-1).max())
     check_size(1, P.shape[0], P.shape[1], width)
     next_state = np.argsort(P == 0, axis=-1, kind="stable")[..., :width]
     probability, reward = (np.take_along_axis(table, next_state, -1)[None] for table in (P, R))
-    return Task("mdp", probability, next_state[None], reward, start, terminal, time_limit=time_limit)
+    return Task("mdp", probability, next_state[None], reward, start, terminal, allowed=allowed, time_limit=time_limit)
 
 
 def from_npz(path: Path, /, time_limit: int | None = None) -> Task:
-    """Any finite MDP from an .npz file with P, R, start and terminal."""
+    """Any finite MDP from an .npz file with P, R, start and terminal, and optionally allowed."""
     try:
         with path.open("rb") as stream, np.lib.npyio.NpzFile(stream, allow_pickle=False) as file:
             size = sum(entry.file_size for entry in file.zip.infolist())
@@ -48,9 +54,10 @@ def from_npz(path: Path, /, time_limit: int | None = None) -> Task:
             if missing := [name for name in ARRAYS if name.lower() not in names]:
                 raise InputError(f"it lacks {', '.join(missing)}; it has {', '.join(file.files)}")
             P, R, start, terminal = (file[names[name.lower()]] for name in ARRAYS)
+            allowed = file[names["allowed"]] if "allowed" in names else True
     except (ValueError, EOFError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(f"cannot read {path} as an MDP: {error}") from error
-    return from_matrices(P, R, start, terminal, time_limit)
+    return from_matrices(P, R, start, terminal, allowed, time_limit)
 
 
 def random_mdp(states: int = 10, actions: int = 3, branching: int = 3, task_seed: int = 0) -> Task:

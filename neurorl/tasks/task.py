@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 
@@ -21,8 +22,9 @@ class Task:
     """A finite Markov decision process whose tables may change over steps.
 
     `probability`, `next_state` and `reward` list the outcomes of each action as [epoch, s, a, outcome].
-    Step t uses epoch `schedule[t % len(schedule)]`. Entering a terminal state ends the episode and stops
-    bootstrapping; reaching `time_limit` only ends the episode.
+    Step t uses epoch `schedule[t % len(schedule)]`. With `variants`, the epochs form that many equal groups,
+    which agents take in turn. Entering a terminal state ends the episode and stops bootstrapping;
+    reaching `time_limit` only ends the episode.
     """
 
     name: str
@@ -33,6 +35,8 @@ class Task:
     terminal: np.ndarray
     reward_sd: float = 0.0
     schedule: np.ndarray = field(default_factory=lambda: np.zeros(1, np.int32))
+    variants: int = 1
+    allowed: np.ndarray = field(default_factory=lambda: np.array(True))  # [s, a]
     time_limit: int | None = None
     default_steps: int = 2500
     layout: np.ndarray | None = None  # the state at each [row, column], or -1 for a wall
@@ -55,7 +59,10 @@ class Task:
         if len(shape) != 4 or 0 in shape:
             raise InputError(f"probability must have the shape [epoch, s, a, outcome], not {shape}")
         check_size(*shape)
+        if np.ndim(self.allowed) == 0:
+            object.__setattr__(self, "allowed", np.full(shape[1:3], self.allowed))
         for name, dtype, wanted in (
+            ("allowed", np.bool_, shape[1:3]),
             ("probability", np.float64, shape),
             ("next_state", np.int32, shape),
             ("reward", np.float64, shape),
@@ -67,12 +74,14 @@ class Task:
             if table.shape != wanted:
                 raise InputError(f"{name} has the shape {table.shape}, but {wanted} is needed")
             object.__setattr__(self, name, table)
-        # Nothing follows a terminal state, whatever its rows say.
-        self.probability[:, self.terminal] = np.arange(shape[3]) == 0
-        self.next_state[:, self.terminal] = np.flatnonzero(self.terminal)[:, None, None]
-        self.reward[:, self.terminal] = 0
+        # Nothing follows a terminal state or a forbidden action, whatever their rows say.
+        self.allowed[self.terminal] = True
+        idle = self.terminal[:, None] | ~self.allowed
+        self.probability[:, idle] = np.arange(shape[3]) == 0
+        self.next_state[:, idle] = np.nonzero(idle)[0][:, None]
+        self.reward[:, idle] = 0
         self.reward[self.probability == 0] = 0
-        for name in ("probability", "next_state", "reward", "start", "terminal", "schedule"):
+        for name in ("probability", "next_state", "reward", "start", "terminal", "schedule", "allowed"):
             getattr(self, name).flags.writeable = False
 
     def _check_tables(self) -> None:
@@ -90,8 +99,11 @@ class Task:
             raise InputError(f"start must hold probabilities that sum to 1; they sum to {self.start.sum():.7g}")
         if (ended := np.flatnonzero(self.terminal & (self.start > 0))).size:
             raise InputError(f"state {ended[0]} is both a start and terminal")
-        if self.schedule.min() < 0 or self.schedule.max() >= self.n_epochs:
-            raise InputError(f"schedule must hold epochs from 0 to {self.n_epochs - 1}")
+        if not self.allowed.any(1).all():
+            raise InputError(f"state {self.allowed.any(1).argmin()} allows no action")
+        each = self.n_epochs // checks.integer("variants", self.variants, 1, self.n_epochs)
+        if self.schedule.min() < 0 or self.schedule.max() >= each:
+            raise InputError(f"schedule must hold epochs from 0 to {each - 1}")
 
     @property
     def n_epochs(self) -> int:
@@ -105,9 +117,21 @@ class Task:
     def n_actions(self) -> int:
         return self.probability.shape[2]
 
-    @cached_property
-    def allowed(self) -> np.ndarray:
-        return np.ones((self.n_states, self.n_actions), bool)
+    def first_epochs(self, agents: slice) -> np.ndarray:
+        """What each of these agents adds to the schedule."""
+        return np.arange(agents.start, agents.stop) % self.variants * (self.n_epochs // self.variants)
+
+    def epochs(self, agents: int, steps: int) -> np.ndarray:
+        """The epoch of every step [agent, step]."""
+        return self.first_epochs(slice(0, agents))[:, None] + np.resize(self.schedule, steps)
+
+    def checked_policy(self, policy: ArrayLike) -> np.ndarray:
+        table = np.asarray(policy, float)
+        if table.shape != self.allowed.shape:
+            raise InputError(f"policy has the shape {table.shape}, but {self.allowed.shape} is needed")
+        if not (table >= 0).all() or abs((table * self.allowed).sum(1) - 1).max() > TOLERANCE:
+            raise InputError("each row of policy must hold probabilities that sum to 1 over the allowed actions")
+        return table * self.allowed
 
     @cached_property
     def _graph(self) -> sparse.csr_matrix:

@@ -1,0 +1,100 @@
+"""The tabular learners by name, and users' own."""
+
+import runpy
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numba import njit
+
+from neurorl import checks
+from neurorl.errors import InputError
+from neurorl.parameters import LEARNING, Parameter, take
+from neurorl.tabular import bandits, bayesian, monte_carlo, planning, td_control
+from neurorl.tabular.actor_critic import ACTOR_CRITIC
+from neurorl.tabular.choice import SOFTMAX, by_value
+from neurorl.tabular.learner import Learner, Step, Transition
+from neurorl.tasks.task import Task
+
+
+def _actor_critic_with(summary: str, **fixed: Any) -> Learner:
+    """A special case of the actor-critic."""
+    pinned = {name: LEARNING[name]._replace(default=value, pinned=True) for name, value in fixed.items()}
+    return replace(ACTOR_CRITIC, summary=summary, parameters=LEARNING | pinned)
+
+
+LEARNERS = {
+    "actor-critic": ACTOR_CRITIC,
+    "td": _actor_critic_with("TD(lambda) values of a fixed policy", alpha_actor=0.0, actor_rule="plain", beta=1.0),
+    "monte-carlo-prediction": monte_carlo.PREDICTION,
+    "monte-carlo": monte_carlo.CONTROL,
+    "sarsa": td_control.SARSA,
+    "expected-sarsa": td_control.EXPECTED_SARSA,
+    "q-learning": td_control.Q_LEARNING,
+    "dyna-q": planning.DYNA_Q,
+    "model-based": planning.MODEL_BASED,
+    "hybrid": planning.HYBRID,
+    "rescorla-wagner": bandits.RESCORLA_WAGNER,
+    "sample-average": bandits.SAMPLE_AVERAGE,
+    "ucb": bandits.UCB,
+    "gradient-bandit": _actor_critic_with("preferences, with a running baseline", actor_rule="gradient", lam=0.0),
+    "win-stay-lose-shift": bandits.WIN_STAY_LOSE_SHIFT,
+    "thompson": bayesian.THOMPSON,
+    "kalman": bayesian.KALMAN_BANDIT,
+    "volatility": bayesian.VOLATILITY,
+}
+
+
+def rule(**parameters: float | tuple[float, float, float]) -> Callable[[Callable[..., float]], Learner]:
+    """Turn `function(q, p, t)` into a model with softmax choice, to simulate or to fit.
+
+    The function updates the table q[s, a] from the transition t, and returns its prediction error. `p` has
+    the parameters named here: each is a default, or (default, low, high) to let a fit estimate it.
+    """
+    own = {}
+    for name, spec in parameters.items():
+        default, *bounds = (checks.number(name, x) for x in (spec if isinstance(spec, tuple) else [spec]))
+        if len(bounds) not in (0, 2):
+            raise InputError(f"{name} must be a default or (default, low, high), not {spec}")
+        own[name] = Parameter(default, "", *bounds)  # type: ignore[arg-type]
+        own[name].check(name, default)
+
+    def learner(function: Callable[..., float]) -> Learner:
+        update = njit(boundscheck=True)(function)
+
+        def learn(m: np.ndarray, p: Any, t: Transition, step: Step) -> float:
+            return float(update(m[0], p, t))
+
+        return Learner(function.__name__, SOFTMAX | {"q0": LEARNING["q0"]} | own, by_value, learn, built_in=False)
+
+    return learner
+
+
+def find_learner(model: str | Learner, other_names: Collection[str] = ()) -> tuple[str, Learner]:
+    """A learner and its name, from a name, a rule, or "FILE.py:NAME", which runs that Python file."""
+    if isinstance(model, Learner):
+        return model.summary, model
+    file, _, name = str(model).rpartition(":")
+    if not file.endswith(".py"):
+        return checks.one_of("model", model, [*LEARNERS, *other_names]), LEARNERS[model]
+    if not Path(file).is_file():
+        raise InputError(f"there is no file {file}")
+    rules = {key: value for key, value in runpy.run_path(file).items() if isinstance(value, Learner)}
+    return checks.one_of(f"rule in {file}", name, rules), rules[name]
+
+
+def take_settings(learner: Learner, settings: dict[str, Any]) -> dict[str, Any]:
+    if "beta" in settings and "epsilon" in learner.parameters:
+        settings.setdefault("epsilon", 0.0)  # asking for a softmax should give a softmax
+    return take(learner.parameters, settings)
+
+
+def check_suited(name: str, learner: Learner, task: Task) -> None:
+    if learner.needs == "episodes" and task.time_limit is None and not task.terminal.any():
+        raise InputError(f"{name} learns when an episode ends, and {task.name} has none that do")
+    if learner.needs == "probabilities" and (task.reward_sd or task.reward.min() < 0 or task.reward.max() > 1):
+        raise InputError(f"{name} needs rewards between 0 and 1; for others use kalman")
+    if learner.needs == "two stages" and (task.terminal.tolist() != [False] * 3 + [True] or task.n_actions != 2):
+        raise InputError(f"{name} needs the two-step task")
