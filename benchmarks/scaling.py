@@ -11,7 +11,10 @@ import psutil
 LINES = [
     "--help",
     "solve gridworld",
+    "solve gridworld --set size=100 --set gamma=0.99",
+    "solve random-mdp --set states=10000 --set gamma=0.99 --set method=policy-iteration",
     "run gridworld",
+    "run testbed --model sample-average --agents 2000",
     "run gridworld --model spiking --agents 8 --steps 1",
     "run gridworld --model spiking --agents 16 --steps 500",
     "run gridworld --model spiking --agents 16 --steps 500 --workers 1",

@@ -7,6 +7,7 @@ from neurorl.errors import InputError, SimulationError
 
 if TYPE_CHECKING:
     from neurorl.analysis.comparison import compare
+    from neurorl.analysis.performance import by_episode
     from neurorl.analysis.replay import replay
     from neurorl.circuits.interventions import Lesion, Rescale, Silence, Stimulate
     from neurorl.conditioning import condition
@@ -19,14 +20,15 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = [
-    "InputError", "Lesion", "Rescale", "Silence", "SimulationError", "Stimulate", "Task", "compare", "condition",
-    "evaluate", "figures", "load", "make_task", "replay", "rule", "save", "simulate", "solve", "to_table",
+    "InputError", "Lesion", "Rescale", "Silence", "SimulationError", "Stimulate", "Task", "by_episode", "compare",
+    "condition", "evaluate", "figures", "load", "make_task", "replay", "rule", "save", "simulate", "solve", "to_table",
 ]  # fmt: skip
 
 # Loaded on first use, so that `import neurorl` and `neurorl --help` are instant.
 _HOMES = {
     **dict.fromkeys(("Lesion", "Rescale", "Silence", "Stimulate"), "circuits.interventions"),
     "Task": "tasks",
+    "by_episode": "analysis.performance",
     "condition": "conditioning",
     "figures": "experiments.gallery",
     "compare": "analysis.comparison",

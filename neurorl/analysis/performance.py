@@ -70,6 +70,17 @@ class Score:
         return reward, taken / np.bincount(episode.ravel(), taken.ravel())[episode]
 
 
+def by_episode(result: xr.Dataset) -> xr.Dataset:
+    """The `steps` and the `return` of each [agent, episode], up to the last that every agent finished."""
+    episode = result["episode"].values
+    count = int((result["terminal"] | result["timeout"]).sum("step").min())
+    kept = (episode >= 0) & (episode < count)
+    slots, shape = np.nonzero(kept)[0] * count + episode[kept], (len(episode), count)
+    sums = {"steps": np.bincount(slots), "return": np.bincount(slots, result["reward"].values[kept])}
+    variables = {name: (("agent", "episode"), total.reshape(shape)) for name, total in sums.items()}
+    return xr.Dataset(variables, {"agent": result["agent"], "episode": np.arange(count)})
+
+
 def mean_and_margin(samples: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The mean over agents (axis 0), and half the width of its 95% confidence interval."""
     n, mean = len(samples), samples.mean(0)

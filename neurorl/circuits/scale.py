@@ -26,11 +26,14 @@ class Scale:
 
 def reward_scale(task: Task, gamma: float, initial_values: np.ndarray) -> Scale:
     """Bound the one-step targets and errors of an agent that starts out, acts at random or acts best."""
-    tables = [initial_values.min(0), initial_values.max(0)]
+    initial = [initial_values.min(0), initial_values.max(0)]
+    pairs = [(table, table) for table in initial]  # the values of a state, and those of the next
     epochs = np.unique(np.linspace(0, task.n_epochs - 1, SAMPLED_EPOCHS).astype(int))
     for epoch in epochs:
-        tables.append(solvers.evaluate_policy(task, solvers.random_policy(task), gamma, epoch))
-        tables.append(solvers.value_iteration(task, gamma, epoch))
+        random = solvers.evaluate_policy(task, solvers.random_policy(task), gamma, epoch)
+        best = solvers.value_iteration(task, gamma, epoch)
+        # States are learned unevenly, so a well-known one can lie next to one that is still untouched.
+        pairs += [(random, random), (best, best), *((best, x) for x in initial), *((x, best) for x in initial)]
 
     live = task.reachable & ~task.terminal
     possible = (task.probability[epochs] > 0) & (live[:, None] & task.allowed)[..., None]
@@ -38,8 +41,8 @@ def reward_scale(task: Task, gamma: float, initial_values: np.ndarray) -> Scale:
     reward, next_state = task.reward[epochs][possible], task.next_state[epochs][possible]
     spread = REWARD_DEVIATIONS * task.reward_sd
     lowest, highest, error = min(0, task.reward.min()), max(0, task.reward.max()), 0.0  # also of unsampled epochs
-    for value in tables:
-        target = reward + gamma * value[next_state]
+    for value, next_value in pairs:
+        target = reward + gamma * next_value[next_state]
         lowest = min(lowest, value[live].min(), target.min() - spread)
         highest = max(highest, value[live].max(), target.max() + spread)
         error = max(error, abs(target - value[state]).max() + spread)

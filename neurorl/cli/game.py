@@ -5,7 +5,7 @@ import click
 
 @click.command()
 @click.option("--train-against", "opponent", default="self", help="self (default), random or minimax.")
-@click.option("--games", default=300_000, help="Games to train for (default: 300000).")
+@click.option("--games", default=2_000_000, help="Games to train for (default: 2000000).")
 @click.option("--second", is_flag=True, help="Let the agent begin.")
 @click.option("--seed", default=0, help="Random seed (default: 0).")
 def tictactoe(opponent: str, games: int, second: bool, seed: int) -> None:

@@ -9,7 +9,8 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 
-VALUE_STEPS = 10  # gradient steps of the value network on each batch
+PASSES = 10  # gradient steps on each batch
+TRUST = 0.2  # an action stops gaining once a batch has changed its probability by this share
 Layers = list[tuple[jax.Array, jax.Array]]
 
 
@@ -60,12 +61,15 @@ def new_brains(rngs: list[np.random.Generator], inputs: int, actions: int, hidde
 
 
 def _descend(loss: Callable[[Layers], jax.Array], layers: Layers, state: Any, rate: float) -> tuple[Any, Any]:
-    updates, state = optax.adam(rate).update(jax.grad(loss)(layers), state)
-    return optax.apply_updates(layers, updates), state
+    def step(_: int, now: tuple[Any, Any]) -> tuple[Any, Any]:
+        updates, state = optax.adam(rate).update(jax.grad(loss)(now[0]), now[1])
+        return optax.apply_updates(now[0], updates), state
+
+    return jax.lax.fori_loop(0, PASSES, step, (layers, state))
 
 
 def _learn(brain: Brain, batch: Batch, p: dict[str, float]) -> tuple[Brain, jax.Array, jax.Array]:
-    """One policy-gradient step on lambda-weighted TD errors. Also returns the batch's values and errors."""
+    """Clipped policy-gradient steps on lambda-weighted TD errors. Also returns the batch's values and errors."""
     value, next_value = (forward(brain.value, x)[:, 0] for x in (batch.observation, batch.next_observation))
     delta = batch.reward + p["gamma"] * next_value * ~batch.terminal - value
 
@@ -76,20 +80,20 @@ def _learn(brain: Brain, batch: Batch, p: dict[str, float]) -> tuple[Brain, jax.
     advantage = jax.lax.scan(earlier, jnp.zeros(()), (delta, batch.ended), reverse=True)[1]
     weight = batch.counted / jnp.maximum(batch.counted.sum(), 1)
 
+    def chosen(layers: Layers) -> jax.Array:
+        return log_policy(layers, batch.observation, batch.allowed)[jnp.arange(len(delta)), batch.action]
+
+    before, centred = chosen(brain.policy), advantage - weight @ advantage
+
     def policy_loss(layers: Layers) -> jax.Array:
-        chosen = log_policy(layers, batch.observation, batch.allowed)[jnp.arange(len(delta)), batch.action]
-        return -weight @ (chosen * (advantage - weight @ advantage))
+        ratio = jnp.exp(chosen(layers) - before)
+        return -weight @ jnp.minimum(ratio * centred, ratio.clip(1 - TRUST, 1 + TRUST) * centred)
 
     def value_loss(layers: Layers) -> jax.Array:
         return weight @ (forward(layers, batch.observation)[:, 0] - value - advantage) ** 2
 
     actor = _descend(policy_loss, brain.policy, brain.policy_optimiser, p["alpha_actor"])
-    critic = jax.lax.fori_loop(
-        0,
-        VALUE_STEPS,
-        lambda _, now: _descend(value_loss, now[0], now[1], p["alpha"]),
-        (brain.value, brain.value_optimiser),
-    )
+    critic = _descend(value_loss, brain.value, brain.value_optimiser, p["alpha"])
     learned = Brain(actor[0], critic[0], actor[1], critic[1])
     return jax.tree.map(lambda new, old: jnp.where(batch.counted.any(), new, old), learned, brain), value, delta
 

@@ -1,8 +1,10 @@
 """`figures`: rebuilding the gallery from simulation, and checking its claims."""
 
+import logging
 import os
 from collections.abc import Sequence
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 
@@ -17,12 +19,20 @@ from neurorl.progress import progress_bar
 
 FIGURES = (
     "paradigms", "dopamine-schultz", "dopamine-learning", "dopamine-probability", "dopamine-timing",
-    "dopamine-delay", "dopamine-blocking", "dopamine-expectation", "interventions",
+    "dopamine-delay", "dopamine-blocking", "dopamine-expectation", "interventions", "dynamic-programming", "testbed",
+    "random-walk", "cliff", "planning", "two-step", "tictactoe", "volatility", "deep",
 )  # fmt: skip
 
 
 def experiment(name: str) -> ModuleType:
     return import_module(f"neurorl.experiments.{checks.one_of('figure', name, FIGURES).replace('-', '_')}")
+
+
+def _available() -> list[str]:
+    missing = [name for name in FIGURES if not find_spec(getattr(experiment(name), "NEEDS", "neurorl"))]
+    if missing:
+        logging.getLogger("neurorl").warning("Left out, for want of an optional extra: %s", ", ".join(missing))
+    return [name for name in FIGURES if name not in missing]
 
 
 def figures(
@@ -38,7 +48,7 @@ def figures(
 
     The claims and the index keep what earlier calls wrote to `out` about other figures.
     """
-    chosen = {name: experiment(name) for name in ([names] if isinstance(names, str) else names) or FIGURES}
+    chosen = {name: experiment(name) for name in ([names] if isinstance(names, str) else names) or _available()}
     Run(1, 1, None, seed, workers)
     check_writable(listing := Path(out, "claims.csv"))
     rows = []

@@ -3,13 +3,13 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
-from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.ticker import MaxNLocator
 
 from neurorl.analysis.agreement import paired
 from neurorl.analysis.performance import Score
+from neurorl.plots.grids import value_map
 from neurorl.plots.style import COLOURS, GUIDE, band, finish, new_figure, points
 from neurorl.plots.tables import summary_of
 
@@ -65,10 +65,8 @@ def _value_maps(figure: SubFigure, comparison: "Comparison", layout: np.ndarray)
     low, high = np.nanmin(list(maps.values())), np.nanmax(list(maps.values()))
     panels = figure.subplots(1, len(maps))
     for axes, (model, values) in zip(panels, maps.items(), strict=True):
-        image = axes.imshow(values, cmap=colormaps["viridis"].with_extremes(bad="0.85"), vmin=low, vmax=high)
+        image = value_map(axes, values, vmin=low, vmax=high)
         axes.plot(*np.nonzero((layout >= 0) & task.terminal[layout])[::-1], "x", color="0.3")
-        for axis in (axes.xaxis, axes.yaxis):
-            axis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
         finish(axes, f"{model}: mean final value", "Column (x marks a terminal state)", "Row")
     figure.colorbar(image, ax=panels, label="Value (reward units)", shrink=0.85)
 

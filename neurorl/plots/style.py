@@ -18,6 +18,18 @@ COLOURS = {
     "rescorla-wagner": "#88CCAA",
     "td": "#444444",
     "kalman": "#CC79A7",
+    "sample-average": "#332288",
+    "ucb": "#999933",
+    "gradient-bandit": "#44AA99",
+    "monte-carlo-prediction": "#E69F00",
+    "sarsa": "#56B4E9",
+    "expected-sarsa": "#009E73",
+    "q-learning": "#882255",
+    "dyna-q": "#117733",
+    "model-based": "#AA4499",
+    "hybrid": "#6699CC",
+    "volatility": "#997700",
+    "deep-actor-critic": "#004488",
 }
 GUIDE: dict[str, Any] = {"color": "0.55", "linewidth": 0.9, "zorder": 1}
 

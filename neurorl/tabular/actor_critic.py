@@ -12,17 +12,18 @@ from neurorl.tabular.rules import actor_share, td_error
 from neurorl.tabular.traces import NEGLIGIBLE, count_listed, enlist, strike
 
 # VALUE and CRITIC_TRACE use column 0. ODDS keeps each state's softmax weights between visits, since
-# most steps change only one of them; a row of zeros has to be worked out again.
+# most steps change only one of them; they are worked out again if any is extreme, or if the offer changes.
 VALUE, PREFERENCE, ODDS, CRITIC_TRACE, ACTOR_TRACE, LISTED = range(TABLES := 6)
 STATE_TABLES = {"critic_weights": np.s_[VALUE, :, 0], "actor_weights": np.s_[PREFERENCE, :, :]}
 SAFE_ODDS = 1e100
 
 
 def preference_softmax(m: np.ndarray, p: Any, s: int, step: Step) -> None:
-    total = 0.0
-    for odds in m[ODDS, s]:
-        total += odds
-    if 1 / SAFE_ODDS < total < SAFE_ODDS:
+    total, current = 0.0, True
+    for a in range(len(step.policy)):
+        total += m[ODDS, s, a]
+        current &= (m[ODDS, s, a] > 1 / SAFE_ODDS) == step.allowed[s, a]
+    if current and total < SAFE_ODDS:
         normalise(m[ODDS, s], step.policy)
         return
     choose(m[PREFERENCE, s], p.beta, 0.0, s, step)

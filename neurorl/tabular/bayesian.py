@@ -6,6 +6,7 @@ import numpy as np
 
 from neurorl.parameters import KALMAN, Parameter
 from neurorl.tabular.choice import SOFTMAX, by_value, choose
+from neurorl.tabular.compiling import compiled
 from neurorl.tabular.learner import Learner, Step, Transition
 from neurorl.tabular.rules import kalman_gain
 
@@ -67,18 +68,33 @@ def flat_grid(m: np.ndarray, p: Any) -> None:
     m[MEAN], m[BELIEF:CONDITIONAL], m[CONDITIONAL:] = 0.5, 1 / len(HAZARDS), 1 / len(CHANCES)
 
 
+@compiled
+def _chance(k: int, p: Any) -> float:
+    return CHANCES[k] if np.isnan(p.chance) else p.chance if k % 2 else 1 - p.chance
+
+
+@compiled
+def _observe(belief: np.ndarray, p: Any, reward: float) -> float:
+    """Bayes' rule on the grid of chances. Returns the probability that the reward had."""
+    evidence = 0.0
+    for k in range(len(belief)):
+        belief[k] *= reward * _chance(k, p) + (1 - reward) * (1 - _chance(k, p))
+        evidence += belief[k]
+    for k in range(len(belief)):
+        belief[k] /= evidence
+    return evidence
+
+
 def infer_volatility(m: np.ndarray, p: Any, t: Transition, step: Step) -> float:
     s, n, total = t.state, len(CHANCES), 0.0
     delta = t.reward - m[MEAN, s, t.action]
     for h in range(len(HAZARDS)):
-        chosen, evidence = m[CONDITIONAL + h * n : CONDITIONAL + (h + 1) * n, s, t.action], 0.0
-        for k in range(n):
-            chosen[k] *= t.reward * CHANCES[k] + (1 - t.reward) * (1 - CHANCES[k])
-            evidence += chosen[k]
-        for k in range(n):
-            chosen[k] /= evidence
-        m[BELIEF + h, s, 0] *= evidence
+        beliefs = m[CONDITIONAL + h * n : CONDITIONAL + (h + 1) * n, s]
+        m[BELIEF + h, s, 0] *= _observe(beliefs[:, t.action], p, t.reward)
         total += m[BELIEF + h, s, 0]
+        for a in range(m.shape[2] if p.opposed else 0):
+            if a != t.action:
+                _observe(beliefs[:, a], p, 1 - t.reward)
     for h in range(len(HAZARDS)):
         m[BELIEF + h, s, 0] /= total
     for a in range(m.shape[2]):
@@ -87,7 +103,7 @@ def infer_volatility(m: np.ndarray, p: Any, t: Transition, step: Step) -> float:
             for k in range(n):
                 at = CONDITIONAL + h * n + k, s, a
                 m[at] += HAZARDS[h] * (1 / n - m[at])
-                m[MEAN, s, a] += m[BELIEF + h, s, 0] * m[at] * CHANCES[k]
+                m[MEAN, s, a] += m[BELIEF + h, s, 0] * m[at] * _chance(k, p)
     return delta
 
 
@@ -115,7 +131,11 @@ KALMAN_BANDIT = Learner(
 )
 VOLATILITY = Learner(
     "infers how often the chances of reward change",
-    SOFTMAX,
+    SOFTMAX
+    | {
+        "chance": Parameter(np.nan, "each action pays with this chance or its complement; any if not set", 0.5, 0.999),
+        "opposed": Parameter(False, "the unchosen action would have paid exactly when the chosen one did not"),
+    },
     by_value,
     infer_volatility,
     VOLATILITY_TABLES,

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numba import njit
+from numba import njit, typeof, types
+from numba.core.errors import NumbaError
 
 from neurorl import checks
 from neurorl.errors import InputError
@@ -67,7 +68,17 @@ def rule(**parameters: float | tuple[float, float, float]) -> Callable[[Callable
         def learn(m: np.ndarray, p: Any, t: Transition, step: Step) -> float:
             return float(update(m[0], p, t))
 
-        return Learner(function.__name__, SOFTMAX | {"q0": LEARNING["q0"]} | own, by_value, learn, built_in=False)
+        made = Learner(function.__name__, SOFTMAX | {"q0": LEARNING["q0"]} | own, by_value, learn, built_in=False)
+        example = np.zeros((1, 1)), made.numbers(take(made.parameters, {}))[0], Transition(0, 0, 0.0, 0, 0, True, True)
+        try:
+            update.compile(tuple(map(typeof, example)))
+        except KeyError as error:
+            raise InputError(f"the rule {function.__name__} has no parameter {error}") from error
+        except NumbaError as error:
+            raise InputError(f"Numba cannot compile the rule {function.__name__}: {error}") from error
+        if update.nopython_signatures[0].return_type not in types.number_domain:
+            raise InputError(f"the rule {function.__name__} must return its prediction error")
+        return made
 
     return learner
 

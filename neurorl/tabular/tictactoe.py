@@ -63,9 +63,9 @@ class Player:
 
 def train(
     opponent: str = "self",
-    games: int = 300_000,
+    games: int = 2_000_000,
     *,
-    alpha: float = 0.3,
+    alpha: float = 0.05,
     epsilon: float = 0.3,
     seed: int = 0,
     start_from: Player | None = None,
