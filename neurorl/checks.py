@@ -3,6 +3,7 @@
 import difflib
 import math
 from collections.abc import Collection
+from contextlib import suppress
 from numbers import Integral
 from typing import Any
 
@@ -10,6 +11,17 @@ import numpy as np
 import psutil
 
 from neurorl.errors import InputError
+
+
+def from_text(text: str) -> Any:
+    """A number, true or false, a comma-separated list of those, or else the text itself."""
+    text = text.strip()
+    if "," in text:
+        return [from_text(item) for item in text.strip("[]()").split(",") if item.strip()]
+    for kind in (int, float):
+        with suppress(ValueError):
+            return kind(text)
+    return {"true": True, "false": False, "none": None}.get(text.lower(), text)
 
 
 def number(name: str, value: Any, low: float = -1e12, high: float = 1e12) -> float:

@@ -11,6 +11,7 @@ from neurorl.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.figure import Figure
 
 
 def check_writable(path: Path) -> None:
@@ -40,3 +41,8 @@ def write_csv(table: "pd.DataFrame", path: Path) -> None:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     text = table.select_dtypes(include=["object", "string"]).columns
     table.replace({column: r"^(?=[=+\-@\t\r])" for column in text}, "'", regex=True).to_csv(path, index=False)
+
+
+def save_figure(figure: "Figure", path: Path, dpi: int = 150) -> None:
+    with replacing(path) as draft:
+        figure.savefig(draft, dpi=dpi)

@@ -11,6 +11,7 @@ import pandas as pd
 import xarray as xr
 
 from neurorl import __version__
+from neurorl.behaviour.summaries import fit_table
 from neurorl.errors import InputError, SimulationError
 from neurorl.files import check_writable, replacing, write_csv
 
@@ -67,7 +68,9 @@ def table_variables(initial: dict[str, np.ndarray], final: dict[str, np.ndarray]
 
 
 def to_table(result: xr.Dataset) -> pd.DataFrame:
-    """A tidy table. A row is a transition of a run, a cue after a trial, or a state of a solution."""
+    """A tidy table. A row is a transition of a run, a cue after a trial, a solved state, or a subject's fit."""
+    if result.attrs["kind"] == "fit":
+        return fit_table(result)
     if result.attrs["kind"] == "conditioning":
         columns = {"value": result["strength"], "phase": result["phase"]}
         columns["trial_type"] = result["label"][result["trial_type"]]

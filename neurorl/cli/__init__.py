@@ -7,6 +7,7 @@ import sys
 import click
 
 from neurorl import __version__
+from neurorl.cli.fitting import fit, neurons, recover
 from neurorl.cli.game import tictactoe
 from neurorl.cli.listing import list_
 from neurorl.cli.running import compare, condition, figures, run, solve
@@ -19,7 +20,7 @@ def commands() -> None:
     """A dopamine actor-critic as a table, a rate network and a spiking network."""
 
 
-for command in (compare, run, condition, solve, figures, tictactoe, list_):
+for command in (compare, run, condition, solve, fit, recover, neurons, figures, tictactoe, list_):
     commands.add_command(command)
 
 

@@ -2,7 +2,6 @@
 
 import inspect
 from collections.abc import Callable
-from contextlib import suppress
 from functools import reduce
 from pathlib import Path
 from typing import Any
@@ -12,22 +11,18 @@ import click
 from neurorl.errors import InputError
 
 
-def parse_value(text: str) -> Any:
-    """A number, true or false, a comma-separated list of those, or else the text itself."""
-    text = text.strip()
-    if "," in text:
-        return [parse_value(item) for item in text.strip("[]()").split(",") if item.strip()]
-    for kind in (int, float):
-        with suppress(ValueError):
-            return kind(text)
-    return {"true": True, "false": False, "none": None}.get(text.lower(), text)
-
-
-def parse_assignment(text: str) -> tuple[str, Any]:
+def split_assignment(text: str) -> tuple[str, str]:
     name, equals, value = (part.strip() for part in text.partition("="))
     if not equals or not name or not value:
         raise InputError(f"expected NAME=VALUE, not {text!r}")
-    return name, value if name == "trial" else parse_value(value)
+    return name, value
+
+
+def parse_assignment(text: str) -> tuple[str, Any]:
+    from neurorl.checks import from_text
+
+    name, value = split_assignment(text)
+    return name, value if name == "trial" else from_text(value)
 
 
 def parse_interventions(context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> tuple[Any, ...]:
@@ -66,13 +61,14 @@ length_options = together(
     click.option("--steps", type=int, help="Steps for each agent (default: the task's own)."),
     click.option("--episodes", type=int, help="Episodes for each agent, in place of --steps."),
 )
-seed_and_workers = together(
-    click.option("--seed", type=int, help="Random seed (default: 0)."),
-    click.option("--workers", type=int, help="Cores to use (default: all). Never changes a result."),
-)
-network_options = together(
+workers_option = click.option("--workers", type=int, help="Cores to use (default: all). Never changes a result.")
+seed_and_workers = together(click.option("--seed", type=int, help="Random seed (default: 0)."), workers_option)
+record_options = together(
     click.option("--record", multiple=True, help="spikes, rates, dopamine, eligibility or weights. Repeatable."),
     click.option("--record-agent", "record_agents", type=int, multiple=True, help="Whom to record (default: 0)."),
+)
+network_options = together(
+    record_options,
     click.option(
         "--intervene",
         "interventions",

@@ -13,14 +13,15 @@ import pandas as pd
 from neurorl import checks
 from neurorl.experiments.claims import Claim, Effort
 from neurorl.experiments.index import write_indexes
-from neurorl.files import check_writable, replacing, write_csv
+from neurorl.files import check_writable, replacing, save_figure, write_csv
 from neurorl.parameters import Run
 from neurorl.progress import progress_bar
 
 FIGURES = (
     "paradigms", "dopamine-schultz", "dopamine-learning", "dopamine-probability", "dopamine-timing",
     "dopamine-delay", "dopamine-blocking", "dopamine-expectation", "interventions", "dynamic-programming", "testbed",
-    "random-walk", "cliff", "planning", "two-step", "tictactoe", "volatility", "deep",
+    "random-walk", "cliff", "planning", "two-step", "tictactoe", "volatility", "deep", "fitting",
+    "recovery",
 )  # fmt: skip
 
 
@@ -58,8 +59,7 @@ def figures(
             rows += [(name, *claim) for claim in module.claims(data)]
             figure = module.draw(data)
             for suffix in ("png", "pdf"):
-                with replacing(Path(out, f"{name}.{suffix}")) as draft:
-                    figure.savefig(draft, dpi=200 if full else 130)
+                save_figure(figure, Path(out, f"{name}.{suffix}"), 200 if full else 130)
             for title, table in data.items():
                 with replacing(Path(out, "data", f"{name}.{title}.csv")) as draft:
                     write_csv(table, draft)

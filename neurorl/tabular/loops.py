@@ -9,6 +9,7 @@ from neurorl.tabular.compiling import compiled
 from neurorl.tabular.learner import Step, Transition
 from neurorl.tasks.task import Task, cumulative
 
+START: Any = None
 POLICY: Any = None
 VALUE: Any = None
 LEARN: Any = None
@@ -25,6 +26,22 @@ class World(NamedTuple):
     schedule: np.ndarray
     reward_sd: float
     time_limit: int
+
+
+class Observed(NamedTuple):
+    """People's choices. Subject k has the steps from first[k] up to first[k + 1]."""
+
+    first: np.ndarray
+    state: np.ndarray
+    offer: np.ndarray
+    action: np.ndarray
+    next_state: np.ndarray
+    next_action: np.ndarray
+    fold: np.ndarray
+    reward: np.ndarray
+    terminal: np.ndarray
+    fresh: np.ndarray
+    offers: np.ndarray  # [offer, a]
 
 
 def world_of(task: Task) -> World:
@@ -114,3 +131,34 @@ def follow(
             transition = Transition(s, action, log.reward[at], int(log.next_state[at]), 0, terminal, ended)
             log.value[at] = VALUE(m, s, context)
             log.delta[at] = LEARN(m, p, transition, context)
+
+
+def score(
+    seen: Observed, subjects: np.ndarray, numbers: np.ndarray, left_out: int, m: np.ndarray, policy: np.ndarray,
+    allowed: np.ndarray, rng: np.random.Generator, by_action: bool, nll: np.ndarray, signals: np.ndarray,
+) -> None:  # fmt: skip
+    """The negative log likelihood of each subject's choices under its row of `numbers`."""
+    context = Step(policy, allowed, rng)
+    for row in range(len(subjects)):
+        p, total, product = numbers[row], 0.0, 1.0
+        for k in range(seen.first[subjects[row]], seen.first[subjects[row] + 1]):
+            s, action, terminal = int(seen.state[k]), int(seen.action[k]), seen.terminal[k]
+            if seen.fresh[k]:
+                m[:] = 0
+                START(m, p)
+            for a in range(len(policy) if len(seen.offers) > 1 else 0):
+                allowed[s, a] = seen.offers[seen.offer[k], a]
+            POLICY(m, p, s, context)
+            chance, first, value, delta = policy[action], policy[0], m[0, s, action * by_action], np.nan
+            if seen.fold[k] != left_out:
+                product *= chance if chance > 1e-200 else 1e-200  # also if it is NaN
+            if product < 1e-100:  # a logarithm on every trial would take most of the time
+                total, product = total - np.log(product), 1.0
+            if not np.isnan(seen.reward[k]):
+                after = int(seen.next_state[k]), int(seen.next_action[k])
+                delta = LEARN(
+                    m, p, Transition(s, action, seen.reward[k], after[0], after[1], terminal, terminal), context
+                )
+            if len(signals):
+                signals[k, 0], signals[k, 1], signals[k, 2], signals[k, 3] = value, delta, chance, first
+        nll[row] = total - np.log(product)

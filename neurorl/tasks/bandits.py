@@ -23,10 +23,10 @@ def bandit(
     task_seed: int = 0,
 ) -> Task:
     """A k-armed bandit, Bernoulli or Gaussian, whose means may reverse or drift."""
-    bernoulli = checks.one_of("kind", kind, ("bernoulli", "gaussian")) == "bernoulli"
-    if bernoulli and reward_sd is not None:
+    binary = checks.one_of("kind", kind, ("bernoulli", "gaussian")) == "bernoulli"
+    if binary and reward_sd is not None:
         raise InputError("reward_sd needs kind=gaussian")
-    table = _means(arms, means, *((0, 1) if bernoulli else (-MAX_REWARD, MAX_REWARD)))[None]
+    table = _means(arms, means, *((0, 1) if binary else (-MAX_REWARD, MAX_REWARD)))[None]
     schedule = np.zeros(1, int)
     if reverse_every is not None and drift:
         raise InputError("give reverse_every or drift, not both")
@@ -35,9 +35,9 @@ def bandit(
         schedule = np.repeat([0, 1], checks.integer("reverse_every", reverse_every, 1, 1_000_000))
     if checks.number("drift", drift, 0):
         rng = np.random.default_rng(checks.integer("task_seed", task_seed, 0))
-        table, schedule = drifting(table[0], drift, rng, (0, 1) if bernoulli else None)
-    if bernoulli:
-        return _bernoulli("bandit", table, schedule=schedule, default_steps=300)
+        table, schedule = drifting(table[0], drift, rng, (0, 1) if binary else None)
+    if binary:
+        return bernoulli("bandit", table, schedule=schedule, default_steps=300)
     return one_step_trials(
         "bandit",
         np.ones((*table.shape, 1)),
@@ -53,7 +53,7 @@ def gambling(volatility: str = "high") -> Task:
     blocks = GAMBLING_BLOCKS[checks.one_of("volatility", volatility, GAMBLING_BLOCKS)]
     schedule = np.repeat(np.arange(len(blocks)) % 2, blocks)
     table = np.array([[0.7, 0.3], [0.3, 0.7]])
-    return _bernoulli("gambling", table, schedule=schedule, default_steps=len(schedule))
+    return bernoulli("gambling", table, schedule=schedule, default_steps=len(schedule))
 
 
 def drifting(
@@ -77,8 +77,9 @@ def _means(arms: int | None, means: Sequence[float] | None, low: float, high: fl
     return np.array([checks.number("each of means", mean, low, high) for mean in means])
 
 
-def _bernoulli(name: str, chance: np.ndarray, **rest: Any) -> Task:
-    return one_step_trials(name, np.stack([1 - chance, chance], -1), np.array([0.0, 1.0]), **rest)
+def bernoulli(name: str, chance: np.ndarray, paid: Any = (0.0, 1.0), **rest: Any) -> Task:
+    """Arms that pay the second of two rewards with a `chance` [epoch, arm]."""
+    return one_step_trials(name, np.stack([1 - chance, chance], -1), np.array(paid), **rest)
 
 
 def one_step_trials(name: str, probability: np.ndarray, reward: np.ndarray, **rest: Any) -> Task:

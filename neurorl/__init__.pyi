@@ -1,0 +1,33 @@
+from .analysis.comparison import compare as compare
+from .analysis.performance import by_episode as by_episode
+from .analysis.replay import replay as replay
+from .behaviour.fitting import fit as fit
+from .behaviour.fitting import likelihood_surface as likelihood_surface
+from .behaviour.neurons import play_as as play_as
+from .behaviour.neurons import predict_dopamine as predict_dopamine
+from .behaviour.reading import read_choices as read_choices
+from .behaviour.recovery import confusion as confusion
+from .behaviour.recovery import recover as recover
+from .behaviour.summaries import compare_models as compare_models
+from .behaviour.summaries import regressors as regressors
+from .circuits.interventions import Lesion as Lesion
+from .circuits.interventions import Rescale as Rescale
+from .circuits.interventions import Silence as Silence
+from .circuits.interventions import Stimulate as Stimulate
+from .conditioning import condition as condition
+from .errors import InputError as InputError
+from .errors import SimulationError as SimulationError
+from .experiments.gallery import figures as figures
+from .plots.fits import plot_groups as plot_groups
+from .plots.fits import plot_subject as plot_subject
+from .results import load as load
+from .results import save as save
+from .results import to_table as to_table
+from .simulation import simulate as simulate
+from .solution import evaluate as evaluate
+from .solution import solve as solve
+from .tabular.catalogue import rule as rule
+from .tasks import Task as Task
+from .tasks import make_task as make_task
+
+__version__: str

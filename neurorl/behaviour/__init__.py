@@ -1,0 +1,1 @@
+"""Reading people's choices, and fitting models to them."""
