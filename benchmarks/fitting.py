@@ -28,7 +28,7 @@ nll = {}
 
 
 def peer():
-    model = RLRW(data=theirs[0], dimensions=2, parameters_settings=[[0.5, 0, 1], [5, 0, 50]])
+    model = RLRW(data=theirs[0], dimensions=2, parameters_settings=[[0.5, 0, 1], [5, 0, 100]])
     search = FminBound(
         model, theirs, number_of_starts=10, minimisation=minimise.LogLikelihood.bernoulli, ppt_identifier="ppt",
         approx_grad=True, hessian="finite_differences",

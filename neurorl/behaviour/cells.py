@@ -1,6 +1,7 @@
 """What cells mean: labels, numbers and blanks, however they were typed."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from typing import Any
 
@@ -27,7 +28,7 @@ def name(cell: Any) -> str:
 
 def label(cell: Any) -> str:
     """One spelling for all the ways to write a value. It is empty for a blank."""
-    text = name(cell).casefold().replace("\N{MINUS SIGN}", "-")
+    text = unicodedata.normalize("NFKC", name(cell)).casefold().replace("\N{MINUS SIGN}", "-")
     text = {"true": "1", "false": "0"}.get(text, text)
     if NUMBER.fullmatch(text):
         return repr(float(text.replace(",", ".")) + 0).removesuffix(".0")

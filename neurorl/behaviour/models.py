@@ -39,7 +39,7 @@ RANGES = {
     **dict.fromkeys(("w", "lam", "gamma", "common"), SHARE),
     **dict.fromkeys(("win_stay", "lose_shift"), Range(0, 1, (0.55, 0.95))),
     **dict.fromkeys(("diffusion", "prior_variance"), Range(0, 1000, (0.01, 1), 0.001)),
-    "beta": Range(0, 50, (0.5, 4), 0.2, -1),
+    "beta": Range(0, 50, (0.75, 3.25), 0.2, -1),
     "alpha_actor": Range(0, 50, (0.1, 1), 0.01, -1),
     "epsilon": Range(0, 1, (0, 0.2), 0.05),
     "perseveration": Range(-20, 20, (-0.5, 1), 0.5),

@@ -55,6 +55,7 @@ def draw(data: Data) -> Figure:
     for axes, (name, rows) in zip(panels, curves_of(data["parameters"], "parameter"), strict=True):
         axes.vlines(rows["true"], rows["low"], rows["high"], color=COLOURS[MODELS[0]], linewidth=0.6)
         axes.plot(rows["true"], rows["estimate"], "k.", markersize=3)
+        axes.set_ylim(0, 1.25 * rows["estimate"].max())
         finish(axes, "Rescorla-Wagner", f"True {name}", f"Fitted {name}")
     shares = data["models"].set_index("simulated")
     matrix.imshow(shares, cmap="Greys", vmin=0, vmax=2)
