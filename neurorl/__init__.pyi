@@ -1,4 +1,7 @@
 from .analysis.comparison import compare as compare
+from .analysis.expectiles import decode_expectiles as decode_expectiles
+from .analysis.expectiles import expectiles as expectiles
+from .analysis.expectiles import reversal_points as reversal_points
 from .analysis.performance import by_episode as by_episode
 from .analysis.replay import replay as replay
 from .behaviour.fitting import fit as fit
@@ -10,10 +13,14 @@ from .behaviour.recovery import confusion as confusion
 from .behaviour.recovery import recover as recover
 from .behaviour.summaries import compare_models as compare_models
 from .behaviour.summaries import regressors as regressors
+from .circuits.calibration import response_curve as response_curve
 from .circuits.interventions import Lesion as Lesion
 from .circuits.interventions import Rescale as Rescale
 from .circuits.interventions import Silence as Silence
 from .circuits.interventions import Stimulate as Stimulate
+from .circuits.parts import Neuron as Neuron
+from .circuits.parts import Plasticity as Plasticity
+from .circuits.parts import Teaching as Teaching
 from .conditioning import condition as condition
 from .errors import InputError as InputError
 from .errors import SimulationError as SimulationError
@@ -29,5 +36,6 @@ from .solution import solve as solve
 from .tabular.catalogue import rule as rule
 from .tasks import Task as Task
 from .tasks import make_task as make_task
+from .tasks.environment import TaskEnvironment as TaskEnvironment
 
 __version__: str

@@ -4,6 +4,7 @@ import difflib
 import math
 from collections.abc import Collection
 from contextlib import suppress
+from importlib.util import find_spec
 from numbers import Integral
 from typing import Any
 
@@ -54,6 +55,11 @@ def one_of(kind: str, value: Any, known: Collection[Any]) -> Any:
     close = difflib.get_close_matches(str(value).lower(), list(known), n=1)
     hint = f" Did you mean {close[0]!r}?" if close else ""
     raise InputError(f"unknown {kind} {value!r}.{hint} Choose from: {', '.join(known)}")
+
+
+def installed(what: str, module: str, extra: str) -> None:
+    if not find_spec(module):
+        raise InputError(f"{what} needs an optional extra: pip install 'neurorl[{extra}]'")
 
 
 def free_memory() -> int:

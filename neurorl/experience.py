@@ -7,7 +7,9 @@ import numpy as np
 
 from neurorl import checks
 from neurorl.errors import InputError
-from neurorl.parameters import Run, Weights
+from neurorl.parameters import Run
+
+Tables = dict[str, np.ndarray]
 
 
 class Experience(NamedTuple):
@@ -37,9 +39,19 @@ class Outcome:
 
     steps: dict[str, np.ndarray]
     taken: np.ndarray
-    weights: Weights
-    recordings: dict[str, Any] = field(default_factory=dict)  # xarray variables, as (dimensions, data)
+    tables: Tables  # what was learned, [agent, ...]
+    variables: dict[str, Any] = field(default_factory=dict)  # xarray variables, as (dimensions, data)
     attributes: dict[str, Any] = field(default_factory=dict)
+
+
+def joined(blocks: list[Outcome]) -> Outcome:
+    """The steps and tables of blocks of agents, as long as the longest run."""
+    taken = np.concatenate([block.taken for block in blocks])
+    steps = {name: np.zeros((len(taken), taken.max(), *x.shape[2:]), x.dtype) for name, x in blocks[0].steps.items()}
+    for block, end in zip(blocks, np.cumsum([len(block.taken) for block in blocks]), strict=True):
+        for name, array in block.steps.items():
+            steps[name][end - len(array) : end, : block.taken.max()] = array[:, : block.taken.max()]
+    return Outcome(steps, taken, {name: np.concatenate([b.tables[name] for b in blocks]) for name in blocks[0].tables})
 
 
 def check_room(agents: int, steps: int, copies: int = 1) -> None:

@@ -1,11 +1,12 @@
 """Writing files so that a failure loses nothing."""
 
 import os
+import runpy
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from neurorl.errors import InputError
 
@@ -46,3 +47,14 @@ def write_csv(table: "pd.DataFrame", path: Path) -> None:
 def save_figure(figure: "Figure", path: Path, dpi: int = 150) -> None:
     with replacing(path) as draft:
         figure.savefig(draft, dpi=dpi)
+
+
+def named_in_file(reference: str, kind: Any, what: str) -> Any:
+    """Run the Python file in "FILE.py:NAME", and return what it calls NAME."""
+    from neurorl import checks  # which needs NumPy, and --help does not
+
+    file, _, name = reference.rpartition(":")
+    if not Path(file).is_file():
+        raise InputError(f"there is no file {file or name}; a {what} is given as FILE.py:NAME")
+    found = {key: value for key, value in runpy.run_path(file).items() if isinstance(value, kind)}
+    return found[checks.one_of(f"{what} in {file}", name, found)]

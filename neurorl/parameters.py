@@ -1,6 +1,5 @@
 """The parameters that the tabular, rate and spiking models share, and the shape of a run."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -9,6 +8,7 @@ import numpy as np
 
 from neurorl import checks
 from neurorl.errors import InputError
+from neurorl.spreading import Workers, checked_workers
 
 DEFAULT_AGENTS = 16
 MAX_AGENTS = 1_000_000
@@ -65,8 +65,19 @@ KALMAN = {
 }
 
 
+OPAL = {
+    "alpha": LEARNING["alpha"]._replace(default=0.1),
+    "alpha_actor": LEARNING["alpha_actor"]._replace(default=0.1),
+    **{name: LEARNING[name] for name in ("gamma", "beta", "q0")},
+    "tonic": Parameter(0.0, "tonic dopamine above the usual level, as a share of it", -0.9, 0.9),
+    "burst_gain": Parameter(1.0, "scales positive errors", 0, 10),
+    "dip_gain": Parameter(1.0, "scales negative errors", 0, 10),
+}
+DEFAULTS = {name: parameter.default for name, parameter in (OPAL | LEARNING).items()}
+
+
 class Learning(NamedTuple):
-    """The checked values of LEARNING."""
+    """The checked values of LEARNING or of OPAL, with defaults for the rest."""
 
     alpha: float
     alpha_actor: float
@@ -75,13 +86,13 @@ class Learning(NamedTuple):
     lam: float
     beta: float
     q0: float
+    tonic: float
+    burst_gain: float
+    dip_gain: float
 
-
-class Weights(NamedTuple):
-    """What agents have learned: values [agent, s] in reward units, and preferences [agent, s, a]."""
-
-    critic: np.ndarray
-    actor: np.ndarray
+    @classmethod
+    def of(cls, settings: Mapping[str, Any]) -> "Learning":
+        return cls(**{name: settings.get(name, default) for name, default in DEFAULTS.items()})
 
 
 @dataclass(frozen=True)
@@ -92,20 +103,14 @@ class Run:
     steps: int
     episodes: int | None = None
     seed: int = 0
-    workers: int | None = None
+    workers: Workers = None
     progress: bool | None = None
 
     def __post_init__(self) -> None:
         checks.integer("agents", self.agents, 1, MAX_AGENTS)
         checks.integer("steps", self.steps, 1, MAX_STEPS)
         checks.integer("seed", self.seed, 0, 2**63 - 1)
-        if self.workers is not None:
-            checks.integer("workers", self.workers, 1, 4096)
-
-    @property
-    def cores(self) -> int:
-        allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        return self.workers or allowed or 1
+        object.__setattr__(self, "workers", checked_workers(self.workers))
 
     def blocks(self, size: int) -> list[tuple[slice, np.random.SeedSequence]]:
         """Fixed groups of agents with a random stream each, so that `workers` cannot change a result."""

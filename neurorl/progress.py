@@ -1,11 +1,15 @@
 """The progress bar that every model shows."""
 
+from collections.abc import Iterable
+from typing import Any
+
 from tqdm import tqdm
 
 
-def progress_bar(label: str, total: float, show: bool | None) -> tqdm:
+def progress_bar(label: str, total: float, show: bool | None, items: Iterable[Any] | None = None) -> tqdm:
     """With `show` left open, the bar appears once a run has taken a second."""
     return tqdm(
+        items,
         desc=label,
         total=total,
         disable=show is False,

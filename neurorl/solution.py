@@ -7,8 +7,8 @@ import xarray as xr
 from numpy.typing import ArrayLike
 
 from neurorl import checks
+from neurorl.labelling import provenance
 from neurorl.parameters import LEARNING
-from neurorl.results import provenance
 from neurorl.tabular import solvers
 from neurorl.tasks.catalogue import TaskLike, resolve
 from neurorl.tasks.task import Task

@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike
 
 from neurorl import checks
 from neurorl.errors import InputError
+from neurorl.experience import Tables
 from neurorl.results import load
 from neurorl.tasks.task import Task
 
 StartLike = xr.Dataset | str | os.PathLike[str] | tuple[Any, ...]
-Tables = dict[str, np.ndarray]
 NEVER = -1000.0  # a preference whose exponential is 0
 
 
@@ -42,14 +42,15 @@ def preferences_for(task: Task, policy: ArrayLike) -> np.ndarray:
     return np.log(table, where=table > 0, out=np.full(table.shape, NEVER))[None]
 
 
-def initial_tables(task: Task, agents: int, blank: Tables, saved: Tables) -> Tables:
-    """Read-only views [agent, ...]. Terminal states start, and stay, at 0."""
-    checks.fits_in_memory(f"the tables of {agents:,} agents", 32.0 * agents * task.allowed.size, "use fewer agents")
+def initial_tables(agents: int, blank: Tables, saved: Tables, terminal: np.ndarray | None) -> Tables:
+    """Read-only views [agent, ...]. Where rows are states, terminal ones start, and stay, at 0."""
+    size = 32.0 * agents * sum(table.size for table in blank.values())
+    checks.fits_in_memory(f"the tables of {agents:,} agents", size, "use fewer agents")
     tables = {}
     for name, default in blank.items():
         table = saved.get(name, default[None]).copy()
         if len(table) not in (1, agents):
             raise InputError(f"start_from holds {len(table)} agents, but this run has {agents}")
-        table[:, task.terminal] = 0
+        table[:, [] if terminal is None else terminal] = 0
         tables[name] = np.broadcast_to(table, (agents, *default.shape))
     return tables

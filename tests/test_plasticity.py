@@ -20,7 +20,7 @@ ETA, DISCOUNTING, FORGETTING, PER_SPIKE = 0.7, 4.0, 100.0, 10.0
 DOPAMINE_SPIKES = np.sort(np.random.default_rng(0).choice(DURATION, 150, replace=False))
 POST = np.random.default_rng(1).uniform(-1, 1, (DURATION // 8 + 1, 2))
 SIZES = anatomy.Sizes(
-    spiking=True, agents=1, states=3, actions=2, table=1, dt=1.0, cortical_cells=10, value_cells=1, dopamine_cells=1,
+    spiking=True, agents=1, features=3, actions=2, table=1, dt=1.0, cortical_cells=10, value_cells=1, dopamine_cells=1,
     actor_cells=1, plasticity="",
 )  # fmt: skip
 
@@ -36,7 +36,8 @@ def simulated(plasticity):
     add_state_cortex(net)
     net["cortex"].horizon = 100
     spikes = net.add(brian2.SpikeGeneratorGroup(1, 0 * DOPAMINE_SPIKES, DOPAMINE_SPIKES * ms, clock=net.tick))
-    dopamine = net.group("dopamine_pool", 1, "doutput/dt = -output/(20*ms) : Hz")
+    dopamine = net.group("dopamine_pool", 1, "doutput/dt = -output/(20*ms) : Hz\ntonic : Hz (shared)")
+    dopamine.tonic = anatomy.DOPAMINE_RATE * brian2.Hz
     net.synapses("release", spikes, dopamine, on_pre=f"output_post += {PER_SPIKE}*Hz")
     cells = net.group("cells", 2, "received : 1")
     synapses = add_plastic_synapses(net, "test", cells, 2, "post : 1", "", "received_post += w")

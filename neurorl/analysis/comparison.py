@@ -1,6 +1,7 @@
 """`compare`: the tabular, rate and spiking models side by side."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,32 +14,29 @@ from neurorl.analysis.agreement import agreement
 from neurorl.analysis.performance import Score, mean_and_margin, share_of_gain
 from neurorl.analysis.replay import replay
 from neurorl.circuits.blocks import blueprint_of
-from neurorl.circuits.runner import task_sizes
+from neurorl.circuits.interventions import Intervention
+from neurorl.circuits.parts import Part, needs_spikes
+from neurorl.circuits.runner import TWINS, Setup
 from neurorl.engine.runner import prepare
-from neurorl.files import check_writable, replacing
+from neurorl.files import check_writable, replacing, save_figure
 from neurorl.parameters import MAX_AGENTS
 from neurorl.results import save
-from neurorl.simulation import interpret, simulate
-from neurorl.tasks.catalogue import TaskLike
+from neurorl.simulation import NETWORKS, simulate
+from neurorl.spreading import Workers, checked_workers
+from neurorl.tasks.catalogue import Problem, TaskLike
 from neurorl.tasks.task import Task
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-TABULAR, NETWORKS = "actor-critic", ("rate", "spiking")
 # Tabular agents cost next to nothing, and more of them make a sharper reference.
 TABULAR_PER_NETWORK_AGENT = 8
-FILES = (
-    "agreement.csv",
-    "comparison.png",
-    "comparison.pdf",
-    *(f"{model}.nc" for model in (TABULAR, *NETWORKS)),
-)
+FILES = ("agreement.csv", "comparison.png", "comparison.pdf")
 
 
 @dataclass(frozen=True, repr=False)
 class Comparison:
-    task: Task
+    task: Problem
     results: dict[str, xr.Dataset]
     replays: dict[str, xr.Dataset]
     chance: float
@@ -54,16 +52,13 @@ class Comparison:
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write the table, the figure and each model's result."""
         check_folder(folder := Path(folder))
+        for model, result in self.results.items():
+            save(result, folder / f"{model}.nc")
+        with replacing(folder / FILES[0]) as draft:
+            self.table.to_csv(draft)
         figure = self.plot()
-        for path in (folder / name for name in FILES):
-            if path.suffix == ".nc":
-                save(self.results[path.stem], path)
-                continue
-            with replacing(path) as draft:
-                if path.suffix == ".csv":
-                    self.table.to_csv(draft)
-                else:
-                    figure.savefig(draft, dpi=150)
+        for name in FILES[1:]:
+            save_figure(figure, folder / name)
 
     def __repr__(self) -> str:
         def with_margin(name: str, digits: str) -> list[str]:
@@ -86,7 +81,7 @@ class Comparison:
 
 
 def check_folder(folder: Path) -> None:
-    for name in FILES:
+    for name in [*FILES, *(f"{model}.nc" for model in [*NETWORKS, *dict(TWINS.values())])]:
         check_writable(folder / name)
 
 
@@ -97,23 +92,32 @@ def compare(
     steps: int | None = None,
     episodes: int | None = None,
     seed: int = 0,
-    workers: int | None = None,
+    workers: Workers = None,
+    interventions: Sequence[Intervention] = (),
+    parts: Sequence[Part] = (),
     progress: bool | None = None,
     **settings: Any,
 ) -> Comparison:
-    """Run all three models on a task, and replay each network's experience through the algorithm."""
-    task, learning, circuit = interpret(task, settings)
+    """Run all three models on a task, and replay each network's experience through the algorithm.
+
+    Interventions and parts change only the networks, and the rate network does without parts that need spikes.
+    """
+    setup = Setup.of(task, settings)
     checks.integer("agents", agents, 1, MAX_AGENTS // TABULAR_PER_NETWORK_AGENT)
-    blueprints = [blueprint_of(task_sizes(model, task, circuit)) for model in NETWORKS]
-    run: dict[str, Any] = {"steps": steps, "episodes": episodes, "seed": seed, "workers": workers}
-    run |= {"progress": progress, **learning._asdict()}
-    results = {TABULAR: simulate(task, TABULAR, agents=agents * TABULAR_PER_NETWORK_AGENT, **run)}
-    prepare(blueprints, workers or len(blueprints))
-    results |= {model: simulate(task, model, agents=agents, **run, **circuit._asdict()) for model in NETWORKS}
+    own = {"rate": [part for part in parts if not needs_spikes(part)], "spiking": parts}
+    blueprints = [blueprint_of(setup.sizes(model, own[model])) for model in NETWORKS]
+    run: dict[str, Any] = {"steps": steps, "episodes": episodes, "seed": seed, "workers": checked_workers(workers)}
+    run |= {"progress": progress, **setup.learning}
+    task, cheap = setup.task, TABULAR_PER_NETWORK_AGENT if isinstance(setup.task, Task) else 2
+    results = {setup.twin: simulate(task, setup.twin, agents=agents * cheap, **run)}
+    if isinstance(run["workers"], int):
+        prepare(blueprints, run["workers"])
+    run |= {"agents": agents, "interventions": interventions, **setup.circuit._asdict()}
+    results |= {model: simulate(task, model, parts=own[model], **run) for model in NETWORKS}
     replays = {model: replay(results[model]) for model in NETWORKS}
 
-    score, horizon = Score(task), results[TABULAR].sizes["step"]
-    chance, reference = score.of_policy(horizon), score.by_agent(results[TABULAR])
+    score, horizon = Score(task), results[setup.twin].sizes["step"]
+    chance, reference = score.of_policy(horizon), score.by_agent(results[setup.twin])
     rows: dict[str, dict[str, Any]] = {}
     for model, result in results.items():
         scores = score.by_agent(result)
@@ -127,4 +131,4 @@ def compare(
                 **agreement(result, replays[model], task),
             }
     table = pd.DataFrame.from_dict(rows, orient="index").rename_axis("model")
-    return Comparison(task, results, replays, chance, score.of_policy(horizon, learning.gamma), table)
+    return Comparison(task, results, replays, chance, score.of_policy(horizon, setup.learning["gamma"]), table)

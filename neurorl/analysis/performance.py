@@ -7,6 +7,7 @@ import xarray as xr
 from scipy.special import stdtrit
 
 from neurorl.tabular import solvers
+from neurorl.tasks.catalogue import Problem
 from neurorl.tasks.task import Task
 
 CURVE_POINTS = 45
@@ -14,16 +15,16 @@ CURVE_POINTS = 45
 
 @dataclass(frozen=True)
 class Score:
-    """Reward per step; or return per episode, where nothing pays and the aim is to finish.
+    """Reward per step; or return per episode, where nothing pays and the aim is to finish, and in live tasks.
 
-    Each step counts with the mean reward of the chosen action, which removes the luck of the payout.
+    With tables, each step counts with the mean reward of the chosen action, which removes the luck of the payout.
     """
 
-    task: Task
+    task: Problem
 
     @property
     def per_episode(self) -> bool:
-        return bool(self.task.terminal.any() and self.task.reward.max() <= 0)
+        return not isinstance(self.task, Task) or bool(self.task.episodic and self.task.reward.max() <= 0)
 
     @property
     def name(self) -> str:
@@ -46,7 +47,8 @@ class Score:
 
     def of_policy(self, steps: int, gamma: float | None = None) -> float:
         """The exact score of the random policy, or with `gamma` that of the optimal one."""
-        task = self.task
+        if not isinstance(task := self.task, Task):
+            return task.survey.chance if gamma is None else np.nan
         epochs, uses = np.unique(task.epochs(task.variants, steps), return_counts=True)
         scores = []
         for epoch in epochs:
@@ -60,9 +62,10 @@ class Score:
 
     def _terms(self, result: xr.Dataset) -> tuple[np.ndarray, np.ndarray]:
         """Each step's reward, and how much of a step or an episode it is."""
-        task, state, taken = self.task, result["state"].values, result["state"].values >= 0
-        epoch = task.epochs(*state.shape)
-        reward = (task.probability * task.reward).sum(-1)[epoch, state, result["action"].values] * taken
+        task, taken, reward = self.task, result["episode"].values >= 0, np.nan_to_num(result["reward"].values)
+        if isinstance(task, Task):
+            at = task.epochs(*taken.shape), result["state"].values, result["action"].values
+            reward = (task.probability * task.reward).sum(-1)[at] * taken
         if not self.per_episode:
             return reward, taken
         episode = np.maximum(result["episode"].values, 0).astype(int)

@@ -1,7 +1,6 @@
 """Estimating one model's parameters for every subject."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -11,6 +10,7 @@ import numpy as np
 from neurorl.behaviour.likelihood import ALL_FOLDS, Likelihood
 from neurorl.behaviour.priors import Prior, group_prior
 from neurorl.behaviour.search import Objective, profile_bounds, search
+from neurorl.spreading import Workers, spread
 
 STEPS_PER_BATCH = 10_000  # large enough to hide NumPy's overhead, small enough to spread over cores
 
@@ -22,17 +22,16 @@ class Estimate(NamedTuple):
     prior: Prior | None
 
 
-def estimate(f: Likelihood, folds: int, priors: bool, cores: int, advance: Callable[[float], object]) -> Estimate:
+def estimate(f: Likelihood, folds: int, priors: bool, workers: Workers, advance: Callable[[float], object]) -> Estimate:
     """`advance` is told each share of the work as it is done."""
     everyone, passes = np.arange(len(f.unit)), (1 + folds) * (1 + priors) + 1
     batches = np.split(everyone, np.flatnonzero(np.diff(f.observed.first[:-1] // STEPS_PER_BATCH)) + 1)
 
     def for_all(work: Callable[[np.ndarray], np.ndarray], axis: int = 0) -> np.ndarray:
         parts = []
-        with ThreadPoolExecutor(cores) as pool:
-            for batch, part in zip(batches, pool.map(work, batches), strict=True):
-                parts.append(part)
-                advance(len(batch) / len(everyone) / passes)
+        for batch, part in zip(batches, spread(work, batches, workers), strict=True):
+            parts.append(part)
+            advance(len(batch) / len(everyone) / passes)
         return np.concatenate(parts, axis)
 
     def best(left_out: int) -> tuple[np.ndarray, Objective, Prior | None]:

@@ -17,9 +17,9 @@ from neurorl.behaviour.models import ModelLike, parse_models
 from neurorl.behaviour.reading import Data, read_choices
 from neurorl.behaviour.roles import Columns
 from neurorl.errors import InputError
-from neurorl.parameters import Run
+from neurorl.labelling import provenance
 from neurorl.progress import progress_bar
-from neurorl.results import provenance
+from neurorl.spreading import Workers, checked_workers
 
 FEWEST_FOR_PRIORS = 5
 SURFACE_POINTS = 61
@@ -33,7 +33,7 @@ def fit(
     arms: Sequence[Any] | None = None,
     folds: int | None = None,
     priors: bool = False,
-    workers: int | None = None,
+    workers: Workers = None,
     progress: bool | None = None,
     **settings: Any,
 ) -> xr.Dataset:
@@ -43,7 +43,7 @@ def fit(
     `folds` is for cross-validation: 5 by default if there are several models. `priors` shrinks each subject's
     estimate toward the group's. For `data`, `columns` and `arms`, see `read_choices`.
     """
-    models, cores = parse_models(model, settings), Run(1, 1, workers=workers).cores
+    models, workers = parse_models(model, settings), checked_workers(workers)
     folds = 5 * (len(models) > 1) if folds is None else checks.integer("folds", folds, 0, 100)
     if folds == 1:
         raise InputError("folds must be 0, for no cross-validation, or at least 2")
@@ -54,7 +54,7 @@ def fit(
     if priors:  # a position must mean the same for everyone
         likelihoods = [replace(f, unit=np.full_like(f.unit, np.median(f.unit))) for f in likelihoods]
     with progress_bar("fit", len(models), progress) as bar:
-        parts = [_of_model(f, estimate(f, folds, priors, cores, bar.update), choices, folds) for f in likelihoods]
+        parts = [_of_model(f, estimate(f, folds, priors, workers, bar.update), choices, folds) for f in likelihoods]
     fits = xr.concat(parts, "model", join="outer").reindex(
         parameter=list({name: None for p in parts for name in p["parameter"].values})
     )

@@ -21,7 +21,6 @@ class Likelihood:
     observed: Observed
     shape: tuple[int, int, int]
     unit: np.ndarray  # [subject]: the SD of rewards
-    loop: Any
 
     def __call__(self, subjects: np.ndarray, positions: np.ndarray, left_out: int = ALL_FOLDS) -> np.ndarray:
         """The negative log likelihood of each subject at its position, without the choices of one fold."""
@@ -35,7 +34,7 @@ class Likelihood:
         for name, value in values.items():
             numbers[name] = value
         nll, signals = np.empty(len(subjects)), np.empty((0, len(SIGNALS))) if signals is None else signals
-        self.loop(
+        specialised(score, self.model.learner)(
             self.observed, np.array(subjects, np.int64), numbers, left_out, np.empty(self.shape),
             np.empty(self.shape[2]), np.ones(self.shape[1:], bool), _UNUSED, "q" in self.model.learner.kept,
             nll, signals,
@@ -63,6 +62,4 @@ def likelihood(model: Model, choices: Choices, folds: int = 0) -> Likelihood:
     rewards = steps["reward"][steps["terminal"]].groupby(steps["subject"])
     unit = rewards.std(ddof=0).where(rewards.max() > rewards.min(), rewards.max().abs()).replace(0, 1).to_numpy()
     assert isinstance(learner.tables, int)
-    return Likelihood(
-        model, observed, (learner.tables, choices.n_states, len(choices.arms)), unit, specialised(score, learner)
-    )
+    return Likelihood(model, observed, (learner.tables, choices.n_states, len(choices.arms)), unit)

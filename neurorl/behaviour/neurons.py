@@ -9,20 +9,21 @@ import xarray as xr
 
 from neurorl import checks
 from neurorl.behaviour.summaries import one_fit
-from neurorl.circuits.anatomy import CIRCUIT, Circuit
+from neurorl.circuits.anatomy import CRITIC, Circuit
 from neurorl.circuits.follower import follow_script
 from neurorl.circuits.interventions import lasting_inputs
 from neurorl.circuits.recording import Recording
 from neurorl.errors import InputError
+from neurorl.labelling import labelled, provenance
 from neurorl.parameters import DEFAULT_AGENTS, LEARNING, Learning, Run, take
-from neurorl.results import labelled, provenance
 from neurorl.simulation import NETWORKS, simulate
+from neurorl.spreading import Workers
 from neurorl.tasks.bandits import bernoulli
 from neurorl.tasks.catalogue import TaskLike
 from neurorl.tasks.script import Script
 
 
-def _person(fit: xr.Dataset, subject: object) -> tuple[xr.Dataset, Learning]:
+def _person(fit: xr.Dataset, subject: object) -> tuple[xr.Dataset, dict[str, Any]]:
     """The subject under whichever actor-critic model has the lowest BIC."""
     fixed = json.loads(fit.attrs.get("fixed", "{}"))
     fits = [one_fit(fit, subject, model) for model, settings in fixed.items() if "actor_rule" in settings]
@@ -30,7 +31,7 @@ def _person(fit: xr.Dataset, subject: object) -> tuple[xr.Dataset, Learning]:
         raise InputError("a network needs a fit of the actor-critic: use --model actor-critic")
     person = min(fits, key=lambda one: float(one["bic"]))
     numbers = {name: float(person["estimate"].sel(parameter=name)) for name in LEARNING if name != "actor_rule"}
-    return person, Learning(**take(LEARNING, fixed[person["model"].item()] | numbers))
+    return person, take(LEARNING, fixed[person["model"].item()] | numbers)
 
 
 def play_as(
@@ -45,7 +46,7 @@ def play_as(
         paid = np.array([person["reward"].min(), person["reward"].max()])
         levels, schedule = np.unique(chance, return_inverse=True)
         task = bernoulli("schedule", np.c_[levels, 1 - levels], paid, schedule=schedule, default_steps=len(chance))
-    return simulate(task, model, **learning._asdict() | options).assign_attrs(subject=str(subject))
+    return simulate(task, model, **learning | options).assign_attrs(subject=str(subject))
 
 
 def predict_dopamine(
@@ -55,7 +56,7 @@ def predict_dopamine(
     *,
     agents: int = DEFAULT_AGENTS,
     seed: int = 0,
-    workers: int | None = None,
+    workers: Workers = None,
     record: Sequence[str] = (),
     record_agents: Sequence[int] = (0,),
     progress: bool | None = None,
@@ -67,12 +68,12 @@ def predict_dopamine(
     """
     checks.one_of("network", model, NETWORKS)
     for name in settings:
-        checks.one_of("parameter", name, CIRCUIT)
+        checks.one_of("parameter", name, CRITIC)
     person, learning = _person(fit, subject)
     person = person.isel(choice=person["reward"].notnull().values)
     run, circuit = (
         Run(agents, person.sizes["choice"], None, seed, workers, progress),
-        Circuit(**take(CIRCUIT, settings)),
+        Circuit.of(take(CRITIC, settings)),
     )
     steps = {
         name: np.tile(person[name].values, (agents, 1))
@@ -82,18 +83,20 @@ def predict_dopamine(
     each = int(person["state"].max()) + 1
     first, count = 1 + (steps["block"] - 1) * each, int(person["block"].max()) * each
     script = Script(
-        np.eye(count + 1, count, -1), np.ones(count), first + steps["state"], steps["reward"],
-        np.where(steps["terminal"], 0, first + steps["next_state"]), steps["terminal"], np.ones_like(steps["terminal"]),
+        np.eye(count + 1, count, -1), np.ones(count), np.zeros(agents),
+        first + steps["state"], steps["reward"], np.where(steps["terminal"], 0, first + steps["next_state"]),
+        steps["terminal"], np.ones_like(steps["terminal"]),
     )  # fmt: skip
     learned, variables, facts = follow_script(
-        model, script, np.full((agents, count), learning.q0), np.zeros((0, count)), learning, circuit, run,
-        Recording.checked(record, record_agents, model, agents), lasting_inputs((), scripted=True), {},
+        model, script, np.full((agents, count), learning["q0"]), np.zeros((0, count)), Learning.of(learning),
+        circuit, run, Recording.checked(record, record_agents, model, agents),
+        lasting_inputs((), scripted=True), {},
     )  # fmt: skip
     steps |= {
         "episode": steps["terminal"].cumsum(1) - steps["terminal"],
         "value": learned.value,
         "delta": learned.delta,
     }
-    used = {"model": model, "seed": seed, "subject": str(subject)} | learning._asdict() | circuit._asdict() | facts
+    used = {"model": model, "seed": seed, "subject": str(subject)} | learning | circuit._asdict() | facts
     variables |= {name: (("agent", "step"), array) for name, array in steps.items()}
     return labelled(variables, provenance("run", "choices", {}, **used))

@@ -14,7 +14,8 @@ from neurorl.behaviour.reading import read_choices
 from neurorl.behaviour.sources import table_of_run
 from neurorl.parameters import Run
 from neurorl.simulation import simulate
-from neurorl.tasks.catalogue import TaskLike, make_task
+from neurorl.spreading import Workers
+from neurorl.tasks.catalogue import TaskLike, resolve
 
 
 def recover(
@@ -24,7 +25,7 @@ def recover(
     agents: int = 100,
     steps: int = 1000,
     seed: int = 0,
-    workers: int | None = None,
+    workers: Workers = None,
     progress: bool | None = None,
     **settings: Any,
 ) -> pd.DataFrame:
@@ -43,7 +44,7 @@ def confusion(
     agents: int = 50,
     steps: int = 1000,
     seed: int = 0,
-    workers: int | None = None,
+    workers: Workers = None,
     progress: bool | None = None,
     **settings: Any,
 ) -> pd.DataFrame:
@@ -58,7 +59,7 @@ def confusion(
 
 
 def _simulated(model: Model, spec: TaskLike, run: Run) -> tuple[Choices, pd.DataFrame]:
-    task, rng = make_task(spec), np.random.default_rng(run.seed)
+    task, rng = resolve(spec, {}), np.random.default_rng(run.seed)
     checks.fits_in_memory("the simulated trials", 1000.0 * run.agents * run.steps, "use fewer agents or steps")
     unit = max(np.ptp(task.reward) / 2, task.reward_sd) or 1.0
     truth = pd.DataFrame({name: rng.uniform(*s.typical, run.agents) * unit**s.power for name, s in model.free.items()})

@@ -7,20 +7,17 @@ channel, is driven by that action's spikes and inhibits the others, which holds 
 """
 
 import numpy as np
-from brian2 import NeuronGroup
+from brian2 import NeuronGroup, TimedArray
 
-from neurorl.circuits.plasticity import add_plastic_synapses
+from neurorl.circuits.pathways import ROUTES
 from neurorl.circuits.wiring import Wiring, link, schedule
 
 CELL = """
-dcortical/dt = -cortical/tau_synapse : 1
 du/dt = (cortical - u)/tau_dendrite : 1
 intensity : 1
 channel : integer (constant)
 inhibition : 1 (linked)
-beta : 1 (shared)
 """
-TRANSMIT = "cortical_post += w*beta_post*beat_time/tau_synapse"
 
 # Escape noise: a cell fires when its integrated intensity has used up an exponential draw.
 SPIKING_CELL = "dreserve/dt = -gain*intensity : 1\ngain : Hz (linked)"
@@ -40,13 +37,14 @@ intensity : 1
 share : 1
 gain : Hz
 post : 1
+barred : 1
 credit : 1 (shared)
 gradient : 1 (shared)
 feedback : 1 (linked)
 total : 1 (linked)
 all_activity : 1 (linked)
 """
-INHIBIT = "inhibition = feedback + lateral_inhibition*(all_activity - activity)"
+INHIBIT = "inhibition = feedback + lateral_inhibition*(all_activity - activity) + 1e9*barred"
 # `policy` is a channel's share before the race; by the time of tagging, the winner's share is 1.
 SHARE = """
 share = intensity/total
@@ -99,22 +97,31 @@ def add_actor(net: Wiring) -> None:
     for updater in register.summed_updaters.values():
         schedule(updater, "world", 0)
 
-    add_plastic_synapses(net, "actor", cells, sizes.actions, "post : 1 (linked)", "", TRANSMIT)
-    link(net["actor_sites"], channels, post="post")
+    ROUTES[sizes.actor].connect(net, cells)
+
+
+def add_barring(net: Wiring) -> TimedArray:
+    """Actions that a state does not offer are inhibited."""
+    channels, table = net["actor_channels"], net.table("is_allowed")
+    channels.namespace.update(is_allowed=table, actions=net.sizes.actions)
+    channels.variables.add_reference("state", net["world"], index="agent")
+    look = "barred = 1 - is_allowed(0*second, state*actions + i % actions)"
+    net.needed_while("closing", channels.run_regularly(look, clock=net.bar, when="world", order=5, name="actor_bar"))
+    return table
 
 
 def _add_cells(net: Wiring, channels: NeuronGroup) -> tuple[NeuronGroup, str]:
     """Return the cells, and the expression for their potential."""
     sizes = net.sizes
-    each = sizes.actions * sizes.actor_cells
+    each, equations = sizes.actions * sizes.actor_cells, CELL + ROUTES[sizes.actor].cell
     if sizes.spiking:
         reset = f"reserve += {EXPONENTIAL}"
-        cells = net.group("actor", each, CELL + SPIKING_CELL, threshold="reserve < 0", reset=reset)
+        cells = net.group("actor", each, equations + SPIKING_CELL, threshold="reserve < 0", reset=reset)
         cells.set_states({"reserve": EXPONENTIAL})
         link(cells, channels, "channel", gain="gain")
         net.synapses("actor_collaterals", cells, channels, on_pre="activity_post += 1; count_post += 1")
     else:
-        cells = net.group("actor", each, CELL + RATE_CELL)
+        cells = net.group("actor", each, equations + RATE_CELL)
         cells.run_regularly(REDRAW, clock=net.bar, when="world", name="actor_noise")
     cells.channel = np.arange(len(cells)) // sizes.actor_cells
     link(cells, channels, "channel", inhibition="inhibition")

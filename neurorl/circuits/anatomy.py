@@ -1,7 +1,9 @@
 """The one set of circuit constants, and the sizes of a network. Times are in ms and rates in Hz."""
 
+import math
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from neurorl.parameters import Parameter
 
@@ -20,6 +22,7 @@ RACE = 48  # the actor's dendrites have reached their plateau, and its cells may
 TAG = 104  # old eligibility has faded and the winner is settled; synapses are tagged until CHOICE
 WARM_UP = CYCLE - BAR  # blank time before the first step, so that tonic firing is steady
 
+BEATS = VOLLEY // BEAT  # so many spikes make a volley, and a graded feature has so many levels
 CORTICAL_CELLS = 10  # for each state
 TAU_SYNAPSE = 4
 TAU_MEMBRANE = 20
@@ -42,11 +45,17 @@ LATERAL_INHIBITION = 20  # per spike of a rival, in natural-log units of firing 
 TAU_LATERAL = 25
 RESTING_PREFERENCE = 100  # common to all actions, so that cortical synapses start well above 0
 
+PATHWAY_RATE = 5  # tonic rate of Go and NoGo cells
+PATHWAY_GAIN = 50  # and what a weight of 1 adds to it
+TAU_RECEPTOR = 2000
+
 MAX_BLOCK_SYNAPSES = 2_000_000
 BYTES_PER_SYNAPSE = 120  # with Brian2's index tables, and the copies that carry weights in and out
 
 POOLS = ("value", "pallidum", "dopamine")
-POPULATIONS = ("cortex", *POOLS, "actor")
+PATHWAYS = ("go", "nogo")
+POPULATIONS = ("cortex", *POOLS, "actor", *PATHWAYS)
+SENSES = ("payout", "ended", "playing", "progress")
 SCRIPT_COLUMNS = (
     "before", "payout", "after", "terminal", "plastic",
     *(f"{target}_{name}" for target in ("cortex", *POOLS) for name in ("injected", "muted", "until")),
@@ -58,12 +67,16 @@ CIRCUIT = {
     "value_cells": Parameter(32, "spiking value neurons, and as many in the pallidum", 1),
     "dopamine_cells": Parameter(64, "spiking dopamine neurons", 1),
     "actor_cells": Parameter(8, "spiking neurons for each action", 1),
+    "actor": Parameter("direct", "opal drives the actor through Go and NoGo pathways", options=("direct", "opal")),
+    "dopamine_rate": Parameter(float(DOPAMINE_RATE), "baseline of dopamine neurons in Hz; their gain stays", 0, 50),
+    "long_pauses": Parameter(True, "false clips negative errors where dopamine neurons fall silent"),
     "clamp_dopamine": Parameter(False, "hold dopamine neurons at their tonic rate"),
     "delayed_pathway": Parameter(True, "false cuts the delayed inhibition of dopamine neurons"),
     "plasticity": Parameter(
         "cyclewise", "stepwise integrates every synapse at every time step (slow)", options=("cyclewise", "stepwise")
     ),
 }
+CRITIC = {name: parameter for name, parameter in CIRCUIT.items() if not name.startswith("actor")}
 
 
 class Circuit(NamedTuple):
@@ -73,9 +86,16 @@ class Circuit(NamedTuple):
     value_cells: int
     dopamine_cells: int
     actor_cells: int
+    actor: str
+    dopamine_rate: float
+    long_pauses: bool
     clamp_dopamine: bool
     delayed_pathway: bool
     plasticity: str
+
+    @classmethod
+    def of(cls, settings: Mapping[str, Any]) -> "Circuit":
+        return cls(**{name: settings.get(name, parameter.default) for name, parameter in CIRCUIT.items()})
 
 
 @dataclass(frozen=True)
@@ -84,7 +104,7 @@ class Sizes:
 
     spiking: bool
     agents: int
-    states: int  # or features
+    features: int  # of the cortex; one for each state unless they are graded
     actions: int  # 0 for the critic alone, following a script
     table: int  # room for the task's outcomes and for its schedule
     dt: float
@@ -92,13 +112,18 @@ class Sizes:
     value_cells: int
     dopamine_cells: int
     actor_cells: int
-    plasticity: str
+    plasticity: str = "cyclewise"
+    actor: str = "direct"
+    world: str = "table"  # or a script, or live
+    states: int = 0  # of a table
+    graded: bool = False
+    parts: str = "{}"  # see parts.py
     record: tuple[str, ...] = ()
     recorded: tuple[int, ...] = ()  # agents, counted within the block
 
     @property
     def synapses(self) -> int:
-        return self.agents * self.states * self.cortical_cells * (self.value_cells + self.actions * self.actor_cells)
+        return sum(map(math.prod, self.weight_shapes.values()))
 
     @property
     def neurons(self) -> int:
@@ -107,13 +132,18 @@ class Sizes:
     @property
     def weight_shapes(self) -> dict[str, tuple[int, ...]]:
         """Plastic synapses lie in the order [agent, state, cortical cell, population, its cell]."""
-        source = self.agents, self.states, self.cortical_cells
-        shapes = {"critic": (*source, 1, self.value_cells), "actor": (*source, self.actions, self.actor_cells)}
+        source = self.agents, self.features, self.cortical_cells
+        shapes = {"critic": (*source, 1, self.value_cells)}
+        if self.actor == "opal":
+            shapes |= dict.fromkeys(PATHWAYS, (*source, self.actions, self.value_cells))
+        else:
+            shapes["actor"] = (*source, self.actions, self.actor_cells)
         return {name: shape for name, shape in shapes.items() if all(shape)}
 
     @property
     def populations(self) -> dict[str, int]:
         """Each population's cells in one agent."""
-        cells = self.states * self.cortical_cells, self.value_cells, self.value_cells, self.dopamine_cells
-        sizes = dict(zip(POPULATIONS, (*cells, self.actions * self.actor_cells), strict=True))
+        pathway = self.actions * self.value_cells * (self.actor == "opal")
+        cells = self.features * self.cortical_cells, self.value_cells, self.value_cells, self.dopamine_cells
+        sizes = dict(zip(POPULATIONS, (*cells, self.actions * self.actor_cells, pathway, pathway), strict=True))
         return {name: size for name, size in sizes.items() if size}

@@ -5,66 +5,91 @@ would scale every value by a random 22%.
 """
 
 import numpy as np
-from brian2 import NeuronGroup, TimedArray, second
+from brian2 import NeuronGroup, TimedArray
 
-from neurorl.circuits.anatomy import BEAT, CHOICE, VOLLEY
+from neurorl.circuits.anatomy import BEATS
 from neurorl.circuits.population import INTERVENTION, connect_pulses
 from neurorl.circuits.wiring import Wiring, link, schedule
 
-BEATS = VOLLEY // BEAT
 EQUATIONS = """
-address : integer (constant)
-shown : integer (linked)
+feature : integer (constant)
+turn : integer (constant)  # counts from 1
+slot : integer  # its turn while its feature is shown, and otherwise 0
 x : 1  # presynaptic tag: the feature's strength times its salience, after this cycle's choice phase
 remaining : 1  # cycles until this cell's eligibility is negligible
 horizon : 1 (shared)
 """
-TURN = f"(phase // {BEAT}) % cells"
+SHOWN = "shown : integer (linked)\n"
+STATE_SPIKE = "x += choosing*tag_per_spike; remaining = clip(choosing*horizon, remaining, unbounded)"
 
-# A feature of strength 1 fills all beats of a volley; a weaker one leaves evenly spread gaps.
-FEATURES = f"""
+# A feature of strength 1 fills all beats of a volley; a weaker one leaves evenly spread gaps, out of step with
+# its neighbours'. Its cells share the spikes unevenly, so their tag is the strength that drives them all.
+GRADED = """
 strength : 1
 salience : 1 (constant)
-level = spared*(1 - pulse*muted)*bursts*strength + pulse*injected*cells*beat_time/second : 1
-gap = ((7*(phase // {BEAT} - int(phase >= {CHOICE})*{CHOICE // BEAT})) % {BEATS} + 0.5)/{BEATS} : 1
+stagger : 1 (constant)
+gap = common_gap + stagger - int(common_gap + stagger > 1) : 1
 """
-LOOK = "strength = int(shown >= 0)*features(0*second, clip(shown, 0, shown*shown)*width + address // cells)"
+STEADY = "level = strength : 1\n"
+PULSED = "level = spared*(1 - pulse*muted)*bursts*strength + pulse*injected*cells*beat_time/second : 1" + INTERVENTION
+GRADED_LOOK = f"""
+slot = turn
+x += closing*salience*floor({BEATS}*clip(level, 0, 1) + 0.5)/{BEATS}
+remaining = clip(closing*horizon*int(level > 0), remaining, unbounded)
+"""
+FROM_TABLE = "strength = int(shown >= 0)*features(0*second, clip(shown, 0, shown*shown)*width + feature)"
+SENSED = "before : 1 (linked)\nafter : 1 (linked)\nsense_before : integer (constant)\nsense_after : integer (constant)"
 
 
 def add_state_cortex(net: Wiring) -> None:
-    cortex = _add_cells(net, "", {}, f"address == shown*cells + {TURN}", "1")
-    net.needed_while("seeing", cortex.thresholder["spike"])
+    cortex = _add_cells(net, SHOWN, {}, "slot = turn*int(feature == shown)", "slot == due", reset=STATE_SPIKE)
+    link(cortex, net["world"], "agent", shown="shown")
 
 
 def add_feature_cortex(net: Wiring) -> TimedArray:
-    features = TimedArray(np.zeros((1, net.sizes.table)), dt=1 * second, name="features")
-    constants = {"features": features, "width": net.sizes.states}
-    cortex = _add_cells(
-        net, FEATURES + INTERVENTION, constants, f"address % cells == {TURN} and level > gap", "salience"
-    )
-    connect_pulses(net, cortex, "cortex")
-    look = cortex.run_regularly(LOOK, clock=net.bar, when="world", order=3, name="cortex_look")
-    net.needed_while("switching", look)
-    net.needed_while("seeing", cortex.thresholder["spike"])
+    """The features of each state come from a table."""
+    features, scripted = net.table("features"), net.sizes.world == "script"
+    constants = {"features": features, "width": net.sizes.features}
+    cortex = _add_graded(net, SHOWN + (PULSED if scripted else STEADY), constants, FROM_TABLE)
+    link(cortex, net["world"], "agent", shown="shown")
+    if scripted:
+        connect_pulses(net, cortex, "cortex")
     return features
 
 
-def _add_cells(net: Wiring, equations: str, constants: dict, due: str, salience: str) -> NeuronGroup:
-    cells = net.sizes.cortical_cells
+def add_sensing_cortex(net: Wiring) -> None:
+    """The features of the outcome, and then those of the next choice, end each agent's row of senses."""
+    cortex = _add_graded(net, STEADY + SENSED, {}, "strength = choosing*before + (1 - choosing)*after")
+    features, row = net.sizes.features, len(net["senses"]) // net.sizes.agents
+    agent, feature = np.divmod(np.arange(len(cortex)) // net.sizes.cortical_cells, features)
+    for name, back in (("after", 2 * features), ("before", features)):
+        setattr(cortex, f"sense_{name}", (agent + 1) * row - back + feature)
+        link(cortex, net["senses"], f"sense_{name}", **{name: "heard"})
+
+
+def _add_graded(net: Wiring, equations: str, constants: dict, look: str) -> NeuronGroup:
+    cortex = _add_cells(net, GRADED + equations, constants, look + GRADED_LOOK, "slot == due and level > gap")
+    cortex.stagger = np.arange(len(cortex)) // net.sizes.cortical_cells % net.sizes.features * 9 % BEATS / BEATS
+    return cortex
+
+
+def _add_cells(net: Wiring, equations: str, constants: dict, look: str, threshold: str, **reset: str) -> NeuronGroup:
+    cells, features = net.sizes.cortical_cells, net.sizes.features
     cortex = net.group(
         "cortex",
-        net.sizes.states * cells,
+        features * cells,
         EQUATIONS + equations,
         constants | {"cells": cells, "tag_per_spike": cells / BEATS},
-        threshold=f"cueing + revealing > 0 and {due}",
-        reset=f"x += choosing*{salience}*tag_per_spike; remaining = clip(choosing*horizon, remaining, unbounded)",
+        threshold=threshold,
         events={"eligible": "closing > 0 and remaining > 0"},
         clock=net.beat,
+        **reset,
     )
-    cortex.address = np.arange(len(cortex)) % (net.sizes.states * cells)
-    link(cortex, net["world"], "agent", shown="shown")
+    cortex.feature, cortex.turn = np.arange(len(cortex)) // cells % features, 1 + np.arange(len(cortex)) % cells
     cortex.set_event_schedule("eligible", when="consolidate", order=0)
     cortex.run_on_event("eligible", "x = 0; remaining -= 1")
     schedule(cortex.resetter["eligible"], "consolidate", 2)
     net.needed_while("closing", cortex.thresholder["eligible"], cortex.resetter["eligible"])
+    net.needed_while("switching", cortex.run_regularly(look, clock=net.bar, when="world", order=5, name="cortex_look"))
+    net.needed_while("seeing", cortex.thresholder["spike"])
     return cortex

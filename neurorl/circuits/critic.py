@@ -1,7 +1,7 @@
 """The critic: value neurons of the ventral striatum, and the pallidum that they inhibit."""
 
 from neurorl.circuits.anatomy import STRIATAL_NOISE, TAU_SYNAPSE
-from neurorl.circuits.plasticity import add_plastic_synapses
+from neurorl.circuits.plasticity import ADDITIVE, add_plastic_synapses
 from neurorl.circuits.population import add_population
 from neurorl.circuits.wiring import Wiring, link
 
@@ -29,18 +29,28 @@ reward : 1 (linked)
 """
 
 
-def add_critic(net: Wiring) -> None:
+def add_value_cells(net: Wiring) -> None:
     cells = net.sizes.value_cells
     add_population(net, "value", cells, VALUE, STRIATAL_NOISE, TAU_SYNAPSE, cortical=True)
     net.synapses("value_feedforward", net["cortex"], net["value_pool"], on_pre=FEEDFORWARD)
-    add_population(net, "pallidum", cells, PALLIDUM, STRIATAL_NOISE, TAU_SYNAPSE)
+
+
+def add_pallidum(net: Wiring) -> None:
+    add_population(net, "pallidum", net.sizes.value_cells, PALLIDUM, STRIATAL_NOISE, TAU_SYNAPSE)
     link(net["pallidum_pool"], net["value_pool"], value_output="output", value_tonic="tonic", gain="gain")
     link(net["pallidum_pool"], net["world"], reward="reward")
 
 
 def add_critic_synapses(net: Wiring) -> None:
     # Value cells fire tonically, so their postsynaptic factor is saturated: it is always 1.
-    model = "gain : Hz (linked)\nmean_cortical : Hz (linked)"
-    synapses = add_plastic_synapses(net, "critic", net["value"], 1, "post = 1 : 1", model, TRANSMIT)
-    link(synapses, net["value_pool"], gain="gain")
-    link(synapses, net["value_pool"], "site", mean_cortical="cortical")
+    add_cortical_synapses(net, "critic", "value", "post = 1 : 1", ADDITIVE)
+
+
+def add_cortical_synapses(net: Wiring, name: str, population: str, post: str, update: str) -> None:
+    """Plastic synapses that raise a population's rate by its gain times their weight."""
+    pool, model = net[f"{population}_pool"], "gain : Hz (linked)\nmean_cortical : Hz (linked)"
+    synapses = add_plastic_synapses(
+        net, name, net[population], len(pool) // net.sizes.agents, post, model, TRANSMIT, update
+    )
+    link(synapses, pool, gain="gain")
+    link(synapses, pool, "site", mean_cortical="cortical")

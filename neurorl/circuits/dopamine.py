@@ -9,14 +9,17 @@ import numpy as np
 from brian2 import NeuronGroup
 
 from neurorl.circuits.anatomy import CHOICE, DOPAMINE_NOISE, TAU_DOPAMINE
+from neurorl.circuits.parts import Teaching
 from neurorl.circuits.population import add_population
 from neurorl.circuits.wiring import Wiring, link
 
+# Punishment arrives through the pallidum, together with the next state's value. Taking the two apart changes
+# nothing in their sum, and lets a user's signal use either.
 INPUTS = """
-drive = tonic + sensitivity*(excitation + comparing*(disinhibition - inhibition)) : Hz
-excitation = revealing*gain*clip(reward, 0, unbounded) : Hz
-disinhibition = pallidum_tonic - pallidum_output : Hz
-inhibition = delayed_weight*(delayed_value - value_tonic) : Hz
+drive = tonic + sensitivity*gain*signal : Hz
+outcome = revealing*reward : 1
+future = comparing*(pallidum_tonic - pallidum_output)/gain + revealing*clip(-reward, 0, unbounded) : 1
+prediction = comparing*delayed_weight*(delayed_value - value_tonic)/gain : 1
 sensitivity : 1 (shared)
 delayed_weight : 1 (shared)
 reward : 1 (linked)
@@ -36,16 +39,18 @@ value_output : Hz (linked)
 """
 
 
-def add_dopamine(net: Wiring) -> None:
-    add_population(net, "dopamine", net.sizes.dopamine_cells, INPUTS, DOPAMINE_NOISE, TAU_DOPAMINE)
+def add_dopamine(net: Wiring, delayed: NeuronGroup) -> None:
+    """The `output` of `delayed` is that of the value neurons, one choice phase ago."""
+    inputs = INPUTS + net.parts.get("signal", Teaching()).equations
+    add_population(net, "dopamine", net.sizes.dopamine_cells, inputs, DOPAMINE_NOISE, TAU_DOPAMINE)
     pool = net["dopamine_pool"]
     link(pool, net["world"], reward="reward")
     link(pool, net["value_pool"], gain="gain", value_tonic="tonic")
     link(pool, net["pallidum_pool"], pallidum_output="output", pallidum_tonic="tonic")
-    link(pool, _add_delay_line(net), delayed_value="output")
+    link(pool, delayed, delayed_value="output")
 
 
-def _add_delay_line(net: Wiring) -> NeuronGroup:
+def add_delay_line(net: Wiring) -> NeuronGroup:
     length = round(CHOICE / net.sizes.dt)
     ring = net.group("delay_ring", length, "stored : Hz")
     line = net.group("delay_line", 1, DELAY_LINE, {"room": len(ring)}, events={"turn": "True"})

@@ -9,7 +9,6 @@ from neurorl.circuits.wiring import Wiring, link
 TRANSITION = {
     **dict.fromkeys(("playing", "episode", "state", "action", "next_state", "terminal", "ended"), "integer"),
     "reward": "1",
-    "reaction_time": "second",
 }
 COUNTS = """
 value_count : 1 (linked)
@@ -25,7 +24,8 @@ dopamine_midway += acting*(dopamine_count - dopamine_midway)
 
 def add_log(net: Wiring) -> list[str]:
     """As each cycle closes, log its transition and the spike counts at the ends of its two phases."""
-    transition = TRANSITION if net.sizes.actions else {}
+    transition = TRANSITION.copy() if net.sizes.world == "table" else {}  # Python knows those of the other worlds
+    transition |= {"reaction_time": "second"} if net.sizes.actions else {}
     equations = COUNTS + "\n".join(f"{name} : {unit} (linked)" for name, unit in transition.items())
     electrode = net.group("electrode", 1, equations, events={"closed": "closing > 0"}, clock=net.bar)
     link(electrode, net["world"], **{name: name for name in transition})
@@ -67,7 +67,7 @@ def add_recordings(net: Wiring) -> list[str]:
             # The synapses from one state to one population move together, so one stands for all.
             first = np.arange(np.prod(shape)).reshape(shape)[agents][:, :, 0, :, 0]
             sample(f"{name}_synapses", variable, first, stepwise)
-    if not sizes.actions:  # a script's result is what every agent has learned after each trial
+    if sizes.world == "script":  # a script's result is what every agent has learned after each trial
         first = np.arange(0, sizes.synapses, sizes.cortical_cells * sizes.value_cells)
         net.add(StateMonitor(net["critic_synapses"], "w", first, clock=stepwise, when="log", name="history"))
         outputs.append("history.w")

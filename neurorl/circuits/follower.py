@@ -1,14 +1,16 @@
 """Taking the rate or spiking critic through a script."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from neurorl import checks
-from neurorl.circuits.anatomy import CHOICE, DOPAMINE_RATE, SCRIPT_COLUMNS, Circuit, Sizes
+from neurorl.circuits.anatomy import CHOICE, SCRIPT_COLUMNS, Circuit, Sizes
 from neurorl.circuits.blocks import BLOCK_AGENTS, network_attributes, network_sizes, rounded_up, run_in_blocks
 from neurorl.circuits.mapping import SECOND, Code, critic_inputs, filled, synapse_inputs
+from neurorl.circuits.parts import Part
 from neurorl.circuits.readout import read_signals, read_weights
 from neurorl.circuits.recording import Recording, label_recordings, read_recordings
 from neurorl.circuits.scale import script_scale
@@ -38,22 +40,23 @@ def follow_script(
     recording: Recording,
     lasting: dict[str, float],
     pulses: dict[str, np.ndarray],
+    parts: Sequence[Part] = (),
 ) -> Followed:
     """The readings are `readout` times the mean weights of each feature's synapses."""
     n_states, n_features = script.features.shape
     width = rounded_up(n_features, FEWEST_FEATURES)
     table = rounded_up(max(n_states * width, BLOCK_AGENTS[model] * run.steps * len(SCRIPT_COLUMNS)), SMALLEST_TABLE)
-    sizes = network_sizes(model, circuit, width, 0, table)
+    sizes = network_sizes(model, circuit, parts, width, 0, table, world="script", graded=True)
     checks.fits_in_memory("the history of weights", 24.0 * sizes.agents * run.steps * width, "use fewer trials")
     scale = script_scale(script, initial, learning)
     if "dopamine_until" in pulses:
         # Pulses teach, and so take values further. They leave the size of a unit of error as it is.
-        hertz = pulses["dopamine_injected"] - DOPAMINE_RATE * pulses["dopamine_muted"]
-        worth = hertz * (pulses["dopamine_until"] - CHOICE) / SECOND / Code.of(scale, learning).error_spikes
+        hertz = pulses["dopamine_injected"] - circuit.dopamine_rate * pulses["dopamine_muted"]
+        worth = hertz * (pulses["dopamine_until"] - CHOICE) / SECOND / Code.of(scale, learning, circuit).error_spikes
         taught = script_scale(replace(script, reward=script.reward + worth), initial, learning)
         lowest, highest = min(scale.lowest_value, taught.lowest_value), max(scale.highest_value, taught.highest_value)
         scale = replace(scale, lowest_value=lowest, highest_value=highest)
-    code = Code.of(scale, learning)
+    code = Code.of(scale, learning, circuit)
     columns = {"before": script.state, "payout": script.reward, "after": script.next_state}
     columns |= {"terminal": script.terminal, "plastic": script.plastic} | pulses
 
@@ -64,8 +67,9 @@ def follow_script(
         rows = np.zeros((sizes.agents, run.steps, len(SCRIPT_COLUMNS)))
         for k, name in enumerate(SCRIPT_COLUMNS):
             rows[..., k] = filled(columns[name][agents], sizes) if name in columns else 0
-        weights = {"critic": padded(filled(initial[agents], sizes))}
-        return synapse_inputs(weights, sizes, code) | {"script.values": padded(rows.ravel(), table)}
+        weights = {"critic_weights": padded(filled(initial[agents], sizes))}
+        own = {"script.values": padded(rows.ravel(), table), "dopamine_pool.skew": filled(script.skew[agents], sizes)}
+        return synapse_inputs(weights, sizes, code) | own
 
     def read(agents: slice, sizes: Sizes, arrays: Arrays) -> dict[str, Any]:
         n = agents.stop - agents.start
@@ -76,7 +80,7 @@ def follow_script(
         return {
             **{name: signal[:n] for name, signal in read_signals(arrays, sizes, code, scale).items()},
             "readings": readings,
-            "weights": read_weights(arrays, sizes, code)["critic"][:n, :n_features, 0],
+            "weights": read_weights(arrays, sizes, code)["critic_weights"][:n, :n_features],
             "recorded": read_recordings(arrays, sizes, code, np.full(n, run.steps)),
         }
 
@@ -91,6 +95,6 @@ def follow_script(
     *learned, out_of_range = (np.concatenate([b[name] for b in blocks]) for name in (*Learned._fields, "out_of_range"))
     variables: dict[str, Any] = {"out_of_range": (("agent", "step"), out_of_range)}
     recorded = [agent for block in blocks for agent in block["recorded"]]
-    for name, (dims, data) in label_recordings(recording, recorded, run.steps).items():
-        variables[name] = ((*dims[:-1], "feature"), data[..., :n_features]) if dims[-1] == "s" else (dims, data)
-    return Followed(Learned(*learned), variables, network_attributes(scale, out_of_range.mean()))
+    for name, (dims, data) in label_recordings(recording, sizes, recorded, run.steps).items():
+        variables[name] = dims, data[..., :n_features] if dims[-1] == "feature" else data
+    return Followed(Learned(*learned), variables, network_attributes(sizes, scale, out_of_range.mean()))

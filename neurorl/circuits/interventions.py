@@ -4,11 +4,13 @@ They are one mechanism. A population's input is split into its tonic part and th
 
     rate = spared (1 - muted) (tonic + bursts [change]+ + dips [change]-) + injected
 
-where `muted` and `injected` act only in a pulse, which starts with an event of the trial.
+where + and - go by the sign of the change summed over a phase, and `muted` and `injected` act
+only in a pulse, which starts with an event of the trial.
 """
 
+import json
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, fields
 from typing import Any
 
 import numpy as np
@@ -116,6 +118,10 @@ def intervention(kind: str, population: str, options: dict[str, Any]) -> Interve
     for name in options:
         checks.one_of(f"option of {kind}", name, [field.name for field in fields(build)[1:]])
     return build(population.lower(), **options)
+
+
+def interventions_text(interventions: Sequence[Intervention]) -> str:
+    return json.dumps([{"kind": type(one).__name__.lower(), **asdict(one)} for one in interventions], default=float)
 
 
 def lasting_inputs(interventions: Sequence[Intervention], scripted: bool) -> dict[str, float]:

@@ -24,19 +24,27 @@ class Code:
     gain: float  # Hz of value cells per unit of value
     value_tonic: float
     pallidum_tonic: float
+    dopamine_rate: float
     error_spikes: float  # extra spikes per dopamine cell per unit of error
     resting: dict[str, float]  # the weight that stands for a value or a preference of 0
 
     @classmethod
-    def of(cls, scale: Scale, learning: Learning) -> "Code":
+    def of(cls, scale: Scale, learning: Learning, circuit: Circuit) -> "Code":
         gain = anatomy.RATE_SPAN / (scale.highest_value - scale.lowest_value)
         value_tonic = anatomy.LOWEST_RATE - gain * scale.lowest_value
+        pause = anatomy.DOPAMINE_RATE * anatomy.LONGEST_PAUSE / SECOND  # in spikes
         return cls(
             gain,
             value_tonic,
             anatomy.LOWEST_RATE + learning.gamma * gain * scale.highest_value,
-            anatomy.DOPAMINE_RATE * anatomy.LONGEST_PAUSE / SECOND / scale.largest_error,
-            {"critic": value_tonic / gain, "actor": anatomy.RESTING_PREFERENCE / max(learning.beta, 1)},
+            circuit.dopamine_rate * (1 + learning.tonic),
+            pause * min(1, 1 + learning.tonic) / max(1, learning.dip_gain) / scale.largest_error,
+            {
+                "critic": value_tonic / gain,
+                "actor": anatomy.RESTING_PREFERENCE / max(learning.beta, 1),
+                "go": 0,
+                "nogo": 0,
+            },
         )
 
     @property
@@ -52,7 +60,8 @@ def critic_inputs(learning: Learning, circuit: Circuit, code: Code) -> dict[str,
         "value_pool.gain": code.gain,
         "pallidum_pool.tonic": code.pallidum_tonic,
         "pallidum_pool.gamma": learning.gamma,
-        "dopamine_pool.tonic": anatomy.DOPAMINE_RATE,
+        "dopamine_pool.tonic": code.dopamine_rate,
+        "dopamine_pool.forgetful": not circuit.long_pauses,
         "dopamine_pool.sensitivity": 0 if circuit.clamp_dopamine else code.error_spikes / code.value_spikes,
         "dopamine_pool.delayed_weight": circuit.delayed_pathway,
         "cortex.horizon": NEVER if kept == 1 else 1 + math.ceil(math.log(NEGLIGIBLE_TRACE, kept)),
@@ -60,12 +69,22 @@ def critic_inputs(learning: Learning, circuit: Circuit, code: Code) -> dict[str,
     }
 
 
-def actor_inputs(learning: Learning, circuit: Circuit, code: Code) -> dict[str, Any]:
+def actor_inputs(learning: Learning, circuit: Circuit, code: Code, sizes: Sizes) -> dict[str, Any]:
+    kept = _kept(learning, circuit)
+    if circuit.actor == "opal":
+        return {
+            "basal_output.beta": learning.beta,
+            "basal_output.receptor": np.full(sizes.agents * sizes.actions, code.dopamine_rate / anatomy.DOPAMINE_RATE),
+            **{f"{name}_pool.tonic": anatomy.PATHWAY_RATE for name in anatomy.PATHWAYS},
+            **{f"{name}_pool.gain": anatomy.PATHWAY_GAIN for name in anatomy.PATHWAYS},
+            **_plasticity("go", learning.alpha_actor, kept, circuit, code),
+            **_plasticity("nogo", -learning.alpha_actor, kept, circuit, code),
+        }
     return {
         "actor.beta": learning.beta,
         "actor_channels.credit": learning.actor_rule == "credit",
         "actor_channels.gradient": learning.actor_rule == "gradient",
-        **_plasticity("actor", learning.alpha_actor, _kept(learning, circuit), circuit, code),
+        **_plasticity("actor", learning.alpha_actor, kept, circuit, code),
     }
 
 
@@ -94,7 +113,10 @@ def task_inputs(task: Task, run: Run, room: int) -> dict[str, Any]:
         "outcome_bounds": lower_bounds(task.probability),
         "outcome_state": task.next_state,
         "outcome_reward": task.reward,
+        "is_allowed": task.allowed,
     }
+    if task.features is not None:
+        tables["features"] = task.features
     return {
         **{f"{name}.values": np.pad(table.ravel(), (0, room - table.size)) for name, table in tables.items()},
         "world.step_limit": run.steps,
@@ -114,6 +136,8 @@ def filled(table: np.ndarray, sizes: Sizes) -> np.ndarray:
 def synapse_inputs(weights: dict[str, np.ndarray], sizes: Sizes, code: Code) -> dict[str, Any]:
     """Spread each value and preference over its synapses."""
     return {
-        f"{name}_synapses.w": np.broadcast_to(weights[name].reshape(*shape[:2], 1, -1, 1) + code.resting[name], shape)
+        f"{name}_synapses.w": np.broadcast_to(
+            weights[f"{name}_weights"].reshape(*shape[:2], 1, -1, 1) + code.resting[name], shape
+        )
         for name, shape in sizes.weight_shapes.items()
     }

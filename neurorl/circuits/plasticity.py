@@ -19,39 +19,45 @@ from typing import NamedTuple
 
 from brian2 import NeuronGroup, Synapses
 
+from neurorl.circuits.parts import Plasticity
 from neurorl.circuits.wiring import Wiring, link, schedule
 
 SITE = """
 fade = fading*(fresh*forgetting + (1 - fresh)*discounting) : Hz {stored}
 tag = tagging*post/tag_time : Hz {stored}
-teaching = plastic*eta*(dopamine - dopamine_rate) : Hz {stored}
+teaching = plastic*eta*(dopamine - baseline) : Hz {stored}
 eta : 1 (shared)
 discounting : Hz (shared)
 forgetting : Hz (shared)
 fresh : 1 (linked)
 plastic : 1 (linked)  # 0 on probe trials
 dopamine : Hz (linked)
+baseline : Hz (linked)
 """
+
+
+THREE_FACTORS = """
+deligibility/dt = -fade*eligibility + tag*{x} : 1 (clock-driven)
+d{changed}/dt = teaching*eligibility : 1 (clock-driven)
+"""
+FROM_SITE = "fade : Hz (linked)\ntag : Hz (linked)\nteaching : Hz (linked)\n"
+ADDITIVE = "w += {change}"
 
 
 class Evaluation(NamedTuple):
     site: str
     synapse: str
     shared: tuple[str, ...]  # what a synapse reads from its site
-    consolidate: str
+    change: str  # of the weight in a cycle
+    restart: str
 
 
 STEPWISE = Evaluation(
     site=SITE.format(stored="(constant over dt)"),
-    synapse="""
-    deligibility/dt = -fade*eligibility + tag*x_pre : 1 (clock-driven)
-    dchange/dt = teaching*eligibility : 1 (clock-driven)
-    fade : Hz (linked)
-    tag : Hz (linked)
-    teaching : Hz (linked)
-    """,
+    synapse="w : 1" + THREE_FACTORS.format(x="x_pre", changed="change") + FROM_SITE,
     shared=("fade", "tag", "teaching"),
-    consolidate="w += change; change = 0",
+    change="change",
+    restart="change = 0",
 )
 
 CYCLEWISE = Evaluation(
@@ -63,6 +69,7 @@ CYCLEWISE = Evaluation(
     dnew_change/dt = teaching*tagged : 1
     """,
     synapse="""
+    w : 1
     eligibility : 1
     kept : 1 (linked)
     tagged : 1 (linked)
@@ -70,10 +77,8 @@ CYCLEWISE = Evaluation(
     new_change : 1 (linked)
     """,
     shared=("kept", "tagged", "old_change", "new_change"),
-    consolidate="""
-    w += eligibility*old_change + x_pre*new_change
-    eligibility = eligibility*kept + x_pre*tagged
-    """,
+    change="eligibility*old_change + x_pre*new_change",
+    restart="eligibility = eligibility*kept + x_pre*tagged",
 )
 RESTART = """
 kept += closing*(1 - kept)
@@ -84,16 +89,27 @@ new_change *= 1 - closing
 
 
 def add_plastic_synapses(
-    net: Wiring, name: str, cells: NeuronGroup, populations: int, post: str, model: str, transmit: str
+    net: Wiring,
+    name: str,
+    cells: NeuronGroup,
+    populations: int,
+    post: str,
+    model: str,
+    transmit: str,
+    update: str = ADDITIVE,
 ) -> Synapses:
     """Connect each agent's cortex to all of its `cells`, which form `populations` sites.
 
     `post` defines a site's postsynaptic factor, and `transmit` what a spike does with the weight `w`.
     """
-    rule = STEPWISE if net.sizes.plasticity == "stepwise" else CYCLEWISE
+    rule, spikes = STEPWISE if net.sizes.plasticity == "stepwise" else CYCLEWISE, {}
+    if isinstance(own := net.parts.get(name), Plasticity):
+        rule = STEPWISE._replace(synapse=f"{own.equations}\n{FROM_SITE}", change="0", restart="")
+        transmit, spikes = f"{transmit}\n{own.on_pre}", {"post": own.on_post} if own.on_post else {}
     sites = net.group(f"{name}_sites", populations, f"{rule.site}\n{post}", order=-1)
     link(sites, net["world"], "agent", fresh="fresh", plastic="plastic")
     link(sites, net["dopamine_pool"], "agent", dopamine="output")
+    link(sites, net["dopamine_pool"], baseline="tonic")
     if rule is CYCLEWISE:
         sites.run_regularly(RESTART, clock=net.bar, when="consolidate", order=2, name=f"{name}_sites_restart")
 
@@ -101,10 +117,11 @@ def add_plastic_synapses(
         f"{name}_synapses",
         net["cortex"],
         cells,
-        f"w : 1\nsite : integer (constant)\n{rule.synapse}\n{model}",
+        f"site : integer (constant)\n{rule.synapse}\n{model}",
         {"cells": len(cells) // len(sites)},
-        on_pre={"transmit": transmit, "consolidate": rule.consolidate},
-        on_event={"transmit": "spike", "consolidate": "eligible"},
+        on_pre={"transmit": transmit, "consolidate": f"{update.format(change=rule.change)}\n{rule.restart}"},
+        on_post=spikes or None,
+        on_event={"transmit": "spike", "consolidate": "eligible", "post": "spike"},
         parts=net.sizes.agents,
     )
     synapses.set_states({"site": "j // cells"})

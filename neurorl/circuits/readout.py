@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from neurorl.circuits.anatomy import CHOICE, CYCLE, DOPAMINE_RATE, LONGEST_PAUSE, LOWEST_RATE, Sizes
+from neurorl.circuits.anatomy import CHOICE, CYCLE, LOWEST_RATE, Sizes
 from neurorl.circuits.mapping import SECOND, Code
 from neurorl.circuits.scale import Scale
 
@@ -20,6 +20,8 @@ def _log(arrays: dict[str, np.ndarray], sizes: Sizes) -> dict[str, np.ndarray]:
 def read_transitions(arrays: dict[str, np.ndarray], sizes: Sizes) -> dict[str, np.ndarray]:
     """Arrays of [agent, step]. `playing` marks the steps that an agent took."""
     steps = {name: array[:, 1:] for name, array in _log(arrays, sizes).items()}
+    if sizes.world == "live":
+        return steps | {name[6:]: array for name, array in arrays.items() if name[:6] == "arena."}
     return steps | {"terminal": steps["terminal"] > 0, "timeout": steps["ended"] > steps["terminal"]}
 
 
@@ -35,20 +37,21 @@ def read_signals(arrays: dict[str, np.ndarray], sizes: Sizes, code: Code, scale:
         )
 
     value, next_value = (spikes / code.value_spikes for spikes in extra_spikes("value", code.value_tonic))
-    delta = extra_spikes("dopamine", DOPAMINE_RATE)[1] / code.error_spikes
+    delta = extra_spikes("dopamine", code.dopamine_rate)[1] / code.error_spikes
 
     margin = HEADROOM * LOWEST_RATE / code.gain
     out_of_range = (
         (np.minimum(value, next_value) < scale.lowest_value - margin)
         | (np.maximum(value, next_value) > scale.highest_value + margin)
-        | (delta < -scale.largest_error * (CYCLE - CHOICE - RECOVERY) / LONGEST_PAUSE)
+        | (delta * code.error_spikes < -code.dopamine_rate * (CYCLE - CHOICE - RECOVERY) / SECOND)
     )
     return {"value": value, "delta": delta, "out_of_range": out_of_range}
 
 
 def read_weights(arrays: dict[str, np.ndarray], sizes: Sizes, code: Code) -> dict[str, np.ndarray]:
-    """Values [agent, s, 1] and preferences [agent, s, a], each the mean of its synapses."""
-    return {
-        name: arrays[f"{name}_synapses.w"].reshape(shape).mean((2, 4)) - code.resting[name]
+    """Values [agent, s] and preferences [agent, s, a], each the mean of its synapses."""
+    means = {
+        f"{name}_weights": arrays[f"{name}_synapses.w"].reshape(shape).mean((2, 4)) - code.resting[name]
         for name, shape in sizes.weight_shapes.items()
     }
+    return means | {"critic_weights": means["critic_weights"][..., 0]}

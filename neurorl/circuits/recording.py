@@ -11,8 +11,8 @@ from neurorl.circuits.anatomy import (
     CYCLE,
     DOPAMINE_RATE,
     LOWEST_RATE,
+    PATHWAYS,
     POOLS,
-    POPULATIONS,
     RATE_SPAN,
     SAMPLE,
     WARM_UP,
@@ -31,10 +31,11 @@ DIMENSIONS = {
     "rate": ("time", "pool"),
     "actor_rate": ("time", "a"),
     "dopamine": ("time",),
-    "critic_weight_history": ("step", "s"),
-    "actor_weight_history": ("step", "s", "a"),
-    "critic_eligibility": ("step", "s"),
-    "actor_eligibility": ("step", "s", "a"),
+    **{
+        f"{name}_{what}": ("step", "s") if name == "critic" else ("step", "s", "a")
+        for name in ("critic", "actor", *PATHWAYS)
+        for what in ("weight_history", "eligibility")
+    },
 }
 
 
@@ -53,12 +54,13 @@ class Recording:
 
     def bytes_per_step(self, sizes: Sizes) -> float:
         """An upper estimate, with the copies made on the way to the result."""
-        spikes = (sizes.value_cells * (2 * LOWEST_RATE + RATE_SPAN) + sizes.dopamine_cells * DOPAMINE_RATE) * CYCLE
+        striatal = sizes.value_cells + sizes.populations.get("go", 0) / 2
+        spikes = (striatal * (2 * LOWEST_RATE + RATE_SPAN) + sizes.dopamine_cells * DOPAMINE_RATE) * CYCLE
         numbers = {
             "spikes": 3 * (spikes / 1000 + 100),
             "rates": SAMPLES_PER_STEP * (len(POOLS) + sizes.actions),
             "dopamine": SAMPLES_PER_STEP,
-            **dict.fromkeys(("eligibility", "weights"), sizes.states * (1 + sizes.actions)),
+            **dict.fromkeys(("eligibility", "weights"), sizes.features * (1 + 2 * sizes.actions)),
         }
         return 3 * 8 * len(self.agents) * sum(numbers[name] for name in self.what)
 
@@ -79,9 +81,8 @@ def read_recordings(arrays: Arrays, sizes: Sizes, code: "Code", taken: np.ndarra
         series["actor_rate"] = np.diff(counts, axis=0) * 1000 / SAMPLE
     if "dopamine" in sizes.record:
         series["dopamine"] = samples("dopamine_pool.output", skip)
-    for name, shape in (("critic", (sizes.states,)), ("actor", (sizes.states, sizes.actions)))[
-        : len(sizes.weight_shapes)
-    ]:
+    for name in sizes.weight_shapes:
+        shape = (sizes.features,) if name == "critic" else (sizes.features, sizes.actions)
         if "weights" in sizes.record:
             series[f"{name}_weight_history"] = samples(f"{name}_synapses.w", 2, *shape) - code.resting[name]
         if "eligibility" in sizes.record:
@@ -106,7 +107,7 @@ def _spikes(arrays: Arrays, sizes: Sizes, slot: int, steps: int) -> Arrays:
     return dict(zip(("spike_time", "spike_neuron", "spike_population"), columns, strict=True))
 
 
-def label_recordings(recording: Recording, agents: list[Arrays], steps: int) -> dict[str, Any]:
+def label_recordings(recording: Recording, sizes: Sizes, agents: list[Arrays], steps: int) -> dict[str, Any]:
     """Join the agents' recordings into xarray variables. Series are NaN after an agent's last step."""
     if not agents:
         return {}
@@ -119,7 +120,8 @@ def label_recordings(recording: Recording, agents: list[Arrays], steps: int) -> 
         joined = np.full((len(agents), lengths[DIMENSIONS[name][0]], *first.shape[1:]), np.nan)
         for row, agent in zip(joined, agents, strict=True):
             row[: len(agent[name])] = agent[name]
-        variables[name] = (("recorded_agent", *DIMENSIONS[name]), joined)
+        dims = ["feature" if dim == "s" and sizes.graded else dim for dim in DIMENSIONS[name]]
+        variables[name] = (("recorded_agent", *dims), joined)
     if {"rates", "dopamine"} & set(recording.what):
         variables["time"] = ("time", np.arange(lengths["time"]) * SAMPLE / 1000)
     if "rates" in recording.what:
@@ -127,5 +129,5 @@ def label_recordings(recording: Recording, agents: list[Arrays], steps: int) -> 
     if "spikes" in recording.what:
         owners = np.repeat(np.array(recording.agents, np.int32), [len(agent["spike_time"]) for agent in agents])
         variables["spike_agent"] = ("spike", owners)
-        variables["population"] = ("population", list(POPULATIONS))
+        variables["population"] = ("population", list(sizes.populations))
     return variables

@@ -1,17 +1,20 @@
 """The range of values and errors that a task can produce, which sets the network's gains."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from neurorl.parameters import Learning
-from neurorl.results import require_finite
+from neurorl.experience import Tables
+from neurorl.labelling import require_finite
+from neurorl.parameters import Learning, Run
 from neurorl.tabular import solvers
-from neurorl.tabular.linear import linear_td
+from neurorl.tasks.live import LiveTask
 from neurorl.tasks.script import Script
 from neurorl.tasks.task import Task
 
 SAMPLED_EPOCHS = 16
+SCALING_AGENTS = 4
 REWARD_DEVIATIONS = 3
 
 
@@ -51,10 +54,29 @@ def reward_scale(task: Task, gamma: float, initial_values: np.ndarray) -> Scale:
 
 def script_scale(script: Script, initial: np.ndarray, learning: Learning) -> Scale:
     """Cues add up, so the range is that which the algorithm itself would pass through."""
+    from neurorl.tabular.linear import linear_td  # only scripts need Numba, which is slow to import
+
     twin = linear_td(script, initial, np.zeros((0, initial.shape[1])), learning.alpha, learning.gamma, learning.lam)
     require_finite(twin.weights)
-    seen = np.r_[0, twin.value.min(), twin.value.max(), script.reward.min(), script.reward.max()]
-    return _bounded(seen.min(), seen.max(), abs(twin.delta).max())
+    return observed_scale(twin.value, twin.delta, script.reward)
+
+
+def live_scale(task: LiveTask, settings: dict[str, Any], run: Run, initial: Tables) -> Scale:
+    """With no table to solve, the range is that which a few agents of the algorithm pass through."""
+    from neurorl.tabular.actor_critic import ACTOR_CRITIC
+    from neurorl.tabular.linear_actor_critic import on_features
+    from neurorl.tabular.live import run_live
+
+    few = replace(run, agents=SCALING_AGENTS, workers=1)
+    starts = {name: table[np.arange(few.agents) % run.agents] for name, table in initial.items()}
+    twin = run_live(task, on_features(ACTOR_CRITIC), settings, few, starts)
+    require_finite(*twin.tables.values())
+    return observed_scale(*(twin.steps[name] for name in ("value", "delta", "reward")))
+
+
+def observed_scale(value: np.ndarray, delta: np.ndarray, reward: np.ndarray) -> Scale:
+    seen = np.r_[0, value.min(), value.max(), reward.min(), reward.max()]
+    return _bounded(seen.min(), seen.max(), abs(delta).max())
 
 
 def _bounded(lowest: float, highest: float, error: float) -> Scale:

@@ -1,7 +1,6 @@
 """A script running inside the network, in place of a task: it shows features and delivers reward."""
 
-import numpy as np
-from brian2 import TimedArray, second
+from brian2 import TimedArray
 
 from neurorl.circuits.anatomy import SCRIPT_COLUMNS
 from neurorl.circuits.wiring import Wiring
@@ -27,13 +26,13 @@ shown = int(before)
 ACT = """
 reward = payout
 shown = int(after)
-done = report_progress(clip(step/step_limit, 0, 1), i, N)
+done = report_progress(clip((step + 0.5)/step_limit, 0, 1), i, N)
 """
 
 
 def add_scripted_world(net: Wiring) -> list[TimedArray]:
     """The world also holds every column of the script for this step, under the column's name."""
-    script = TimedArray(np.zeros((1, net.sizes.table)), dt=1 * second, name="script")
+    script = net.table("script")
     read = "\n".join(f"{name} = script(0*second, row + {k})" for k, name in enumerate(SCRIPT_COLUMNS))
     constants = {"script": script, "columns": len(SCRIPT_COLUMNS), "report_progress": report_progress}
     equations = EQUATIONS + "\n".join(f"{name} : 1" for name in SCRIPT_COLUMNS)

@@ -8,6 +8,7 @@ from brian2 import Hz, NeuronGroup, Synapses, ms
 
 from neurorl.circuits import anatomy
 from neurorl.circuits.anatomy import Sizes
+from neurorl.circuits.parts import parts_by_place
 
 # What happens within one time step, in order.
 SCHEDULE = [
@@ -23,7 +24,8 @@ CONSTANTS = {
     "tau_lateral": anatomy.TAU_LATERAL * ms,
     "reset_jitter": anatomy.RESET_JITTER,
     "lateral_inhibition": anatomy.LATERAL_INHIBITION,
-    "dopamine_rate": anatomy.DOPAMINE_RATE * Hz,
+    "tau_receptor": anatomy.TAU_RECEPTOR * ms,
+    "usual_dopamine": anatomy.DOPAMINE_RATE * Hz,
     "beat_time": anatomy.BEAT * ms,
     "tag_time": (anatomy.CHOICE - anatomy.TAG) * ms,
     "unbounded": 1e300,  # inf is undefined under the compiler's fast arithmetic
@@ -34,7 +36,7 @@ class Wiring:
     """A network under construction, holding one block of agents side by side."""
 
     def __init__(self, sizes: Sizes) -> None:
-        self.sizes = sizes
+        self.sizes, self.parts = sizes, parts_by_place(sizes.parts)
         self.network = brian2.Network(name="network")
         self.network.schedule = SCHEDULE
         self.tick = brian2.Clock(sizes.dt * ms, name="tick")
@@ -48,6 +50,10 @@ class Wiring:
     def add(self, part: Any) -> Any:
         self.network.add(part)
         return part
+
+    def table(self, name: str) -> brian2.TimedArray:
+        """An array to look things up in, as name(0*second, index). It is filled when the network runs."""
+        return brian2.TimedArray(np.zeros((1, self.sizes.table)), dt=1 * brian2.second, name=name)
 
     def needed_while(self, gate: str, *runners: Any) -> None:
         """Promise that `runners` change nothing that matters while a gate of the rhythm is shut."""

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-import numpy as np
-from brian2 import NeuronGroup, TimedArray, second
+from brian2 import NeuronGroup, TimedArray
 
 from neurorl.circuits.wiring import Wiring, schedule
 from neurorl.engine.reporting import report_progress
@@ -59,13 +58,13 @@ reward = playing*(outcome_reward(0*second, row + pick) + reward_sd*randn())
 terminal = int(is_terminal(0*second, next_state))
 ended = int(terminal == 1 or age + 1 == time_limit or playing == 0)
 shown = playing*(1 - terminal)*(next_state + 1) - 1
-done = report_progress(spare + clip(step/step_limit, clip(episode/episode_limit, 0, 1), 1), i, N)
+done = report_progress(spare + clip((step + 0.5)/step_limit, clip((episode + 0.5)/episode_limit, 0, 1), 1), i, N)
 """
 
 
 def add_world(net: Wiring) -> list[TimedArray]:
     sizes = net.sizes
-    tables = {name: TimedArray(np.zeros((1, sizes.table)), dt=1 * second, name=name) for name in TABLES}
+    tables = {name: net.table(name) for name in TABLES}
     constants = {"states": sizes.states, "actions": sizes.actions, "report_progress": report_progress}
     begin = BEGIN.format(draw_start=_draw("start_bounds", "0", "states", sizes.states))
     act = ACT.format(draw_outcome=_draw("outcome_bounds", "row", "int(width)", sizes.table // sizes.states))
@@ -82,7 +81,7 @@ def add_events(net: Wiring, equations: str, constants: dict[str, Any], begin: st
     for event, statements in (("begin", begin), ("act", act)):
         world.set_event_schedule(event, when="world", order=1)
         world.run_on_event(event, statements)
-        schedule(world.resetter[event], "world", 2)
+        schedule(world.resetter[event], "world", 4)
     return world
 
 

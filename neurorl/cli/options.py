@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from neurorl.errors import InputError
+from neurorl.files import named_in_file
 
 
 def split_assignment(text: str) -> tuple[str, str]:
@@ -38,11 +39,28 @@ def parse_interventions(context: click.Context, option: click.Parameter, texts: 
     return tuple(parsed)
 
 
+def parse_parts(context: click.Context, option: click.Parameter, references: tuple[str, ...]) -> tuple[Any, ...]:
+    if not references:
+        return ()
+    from neurorl.circuits.parts import Part
+
+    return tuple(named_in_file(reference, Part, "part") for reference in references)
+
+
+def parse_workers(text: str) -> int | str:
+    return int(text) if text.lstrip("-").isdecimal() else text
+
+
 def arguments(function: Callable[..., Any], assignments: tuple[str, ...], **options: Any) -> dict[str, Any]:
     """The keyword arguments that --set and the options given make for `function`."""
     settings: dict[str, Any] = {}
     for name, value in map(parse_assignment, assignments):
-        if name in options or name in inspect.signature(function).parameters.keys() - {"gamma", "step", "method"}:
+        if name in options or name in inspect.signature(function).parameters.keys() - {
+            "gamma",
+            "step",
+            "method",
+            "asymmetry",
+        }:
             raise InputError(f"{name} is not a parameter for --set; see this command's --help")
         settings[name] = value
     return settings | {name: value for name, value in options.items() if value not in (None, ())}
@@ -61,14 +79,19 @@ length_options = together(
     click.option("--steps", type=int, help="Steps for each agent (default: the task's own)."),
     click.option("--episodes", type=int, help="Episodes for each agent, in place of --steps."),
 )
-workers_option = click.option("--workers", type=int, help="Cores to use (default: all). Never changes a result.")
+workers_option = click.option(
+    "--workers",
+    type=parse_workers,
+    metavar="N",
+    help="Cores (default: all), or a Dask scheduler's address. Never changes a result.",
+)
 seed_and_workers = together(click.option("--seed", type=int, help="Random seed (default: 0)."), workers_option)
 record_options = together(
     click.option("--record", multiple=True, help="spikes, rates, dopamine, eligibility or weights. Repeatable."),
     click.option("--record-agent", "record_agents", type=int, multiple=True, help="Whom to record (default: 0)."),
 )
-network_options = together(
-    record_options,
+circuit_options = together(
+    click.option("--part", "parts", multiple=True, callback=parse_parts, metavar="FILE.py:NAME", help="Repeatable."),
     click.option(
         "--intervene",
         "interventions",
@@ -77,6 +100,7 @@ network_options = together(
         help="Such as 'stimulate dopamine at=reward phase=2' or 'lesion pallidum'. Repeatable.",
     ),
 )
+network_options = together(record_options, circuit_options)
 
 
 def check_out(out: Path | None, record: tuple[str, ...] = ()) -> None:

@@ -10,6 +10,7 @@ from neurorl.cli.options import (
     agents_option,
     arguments,
     check_out,
+    circuit_options,
     length_options,
     network_options,
     out_file,
@@ -30,6 +31,7 @@ def report_range(result: Any) -> None:
 @length_options
 @seed_and_workers
 @set_option
+@circuit_options
 def compare(task: str, out: Path, assignments: tuple[str, ...], **options: Any) -> None:
     """Run tabular, rate and spiking agents side by side."""
     from neurorl.analysis.comparison import check_folder

@@ -4,10 +4,12 @@ import json
 import os
 import sys
 from dataclasses import dataclass, field
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 SEED_VARIABLE = "NEURORL_BLOCK_SEED"
+QUESTION = "?"  # begins a line that a network waits to have answered
 
 
 @dataclass(frozen=True)
@@ -16,7 +18,13 @@ class Blueprint:
 
     builder: str
     spec: dict[str, Any]
-    sources: tuple[Path, ...]  # files whose change makes a build stale
+    by_user: bool = False  # it holds a user's equations, so a failure to build it is bad input
+
+    def sources(self) -> list[Path]:
+        """The files whose change makes a build stale: the builder's package and the engine."""
+        builder, engine = find_spec(self.builder.partition(":")[0]), Path(__file__).parent
+        assert builder and builder.origin
+        return sorted([*Path(builder.origin).parent.glob("*.py"), *engine.glob("*.py"), *engine.glob("templates/*")])
 
     def command(self, *arguments: str) -> list[str]:
         return [sys.executable, "-m", "neurorl.engine.child", self.builder, json.dumps(self.spec), *arguments]

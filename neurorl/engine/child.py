@@ -14,6 +14,7 @@ from typing import Any
 
 import brian2
 import numpy as np
+from brian2.devices.cpp_standalone import CPPStandaloneCodeObject
 
 from neurorl.engine.blueprint import SEED_VARIABLE, Assembly
 
@@ -22,6 +23,7 @@ FOREVER = 1e9 * brian2.second
 
 def generate(build: Callable[[], Assembly]) -> None:
     brian2.set_device("cpp_standalone", build_on_run=False)
+    CPPStandaloneCodeObject.templater = CPPStandaloneCodeObject.templater.derive("neurorl.engine")
     seed = f'brian::_random_generators[0].seed(std::stoul(getenv("{SEED_VARIABLE}")));'
     brian2.device.insert_code("after_start", seed)
     assembly = build()
@@ -71,6 +73,7 @@ def main(builder: str, spec: str, *arguments: str) -> None:
     brian2.prefs.reset_to_defaults()  # a user's preference files must not change the model
     brian2.prefs.core.stop_on_keyboard_interrupt = False  # or Ctrl-C would look like a finished run
     sys.excepthook = sys.__excepthook__  # Brian2's own asks for a bug report
+    sys.tracebacklimit = 0
     brian2.BrianLogger.log_level_error()
 
     def build() -> Assembly:

@@ -4,13 +4,15 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from neurorl.spreading import Workers
+
 Data = dict[str, pd.DataFrame]
 
 
 class Effort(NamedTuple):
     full: bool = False
     seed: int = 0
-    workers: int | None = None
+    workers: Workers = None
 
     def options(self, quick: int = 16, full: int = 128) -> dict[str, Any]:
         """The keyword arguments of a run with so many agents."""

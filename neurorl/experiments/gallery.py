@@ -16,6 +16,7 @@ from neurorl.experiments.index import write_indexes
 from neurorl.files import check_writable, replacing, save_figure, write_csv
 from neurorl.parameters import Run
 from neurorl.progress import progress_bar
+from neurorl.spreading import Workers
 
 FIGURES = (
     "paradigms", "dopamine-schultz", "dopamine-learning", "dopamine-probability", "dopamine-timing",
@@ -42,7 +43,7 @@ def figures(
     full: bool = False,
     out: str | os.PathLike[str] = "figures",
     seed: int = 0,
-    workers: int | None = None,
+    workers: Workers = None,
     progress: bool | None = None,
 ) -> pd.DataFrame:
     """Write each figure as PNG and PDF with its data, then claims.csv and an index. Returns these figures' claims.

@@ -12,6 +12,7 @@ from neurorl.analysis.performance import Score
 from neurorl.plots.grids import value_map
 from neurorl.plots.style import COLOURS, GUIDE, band, finish, new_figure, points
 from neurorl.plots.tables import summary_of
+from neurorl.tasks.task import Task
 
 if TYPE_CHECKING:
     from neurorl.analysis.comparison import Comparison
@@ -20,16 +21,20 @@ MAX_POINTS = 20_000
 
 
 def plot_comparison(comparison: "Comparison") -> Figure:
-    figure = new_figure(11, 6.6)
-    top, bottom = figure.subfigures(2, 1, squeeze=False, height_ratios=[1.1, 1]).flat
+    task = comparison.task
+    figure = new_figure(11, 6.6 if isinstance(task, Task) else 3.6)
+    heights = [1.1, 1] if isinstance(task, Task) else [1]
+    top, *bottom = figure.subfigures(len(heights), 1, squeeze=False, height_ratios=heights).flat
     curves, *scatters = top.subplots(1, 3, width_ratios=[1.6, 1, 1])
     _learning_curves(curves, comparison)
     for axes, model in zip(scatters, comparison.replays, strict=True):
         _dopamine(axes, comparison, model)
-    if comparison.task.layout is None:
-        _value_profiles(bottom.subplots(), comparison)
-    else:
-        _value_maps(bottom, comparison, comparison.task.layout)
+    if isinstance(task, Task):
+        values = {model: task.values(result["critic_weights"].values) for model, result in comparison.results.items()}
+        if task.layout is None:
+            _value_profiles(bottom[0].subplots(), task, values)
+        else:
+            _value_maps(bottom[0], task, values, task.layout)
     return figure
 
 
@@ -37,9 +42,10 @@ def _learning_curves(axes: Axes, comparison: "Comparison") -> None:
     score = Score(comparison.task)
     for model, result in comparison.results.items():
         band(axes, summary_of(score.curve(result)), "position", COLOURS[model], model)
-    axes.axhline(comparison.optimum, linestyle="--", label="optimum", **GUIDE)
+    if known := np.isfinite(comparison.optimum):
+        axes.axhline(comparison.optimum, linestyle="--", label="optimum", **GUIDE)
     axes.axhline(comparison.chance, linestyle=":", label="chance", **GUIDE)
-    if score.per_episode:  # a random walk can cost hundreds of times the shortest path
+    if score.per_episode and known:  # a random walk can cost hundreds of times the shortest path
         axes.set_yscale("symlog", linthresh=abs(comparison.optimum) / 2 or 1, linscale=0.2)
     unit = "Episode" if "episodes" in result.attrs else "Step"
     finish(axes, f"{comparison.task.name}: mean and 95% interval", unit, score.name.capitalize(), legend=True)
@@ -55,13 +61,9 @@ def _dopamine(axes: Axes, comparison: "Comparison", model: str) -> None:
     finish(axes, title, "Replayed TD error (reward units)", "Dopamine signal (reward units)")
 
 
-def _value_maps(figure: SubFigure, comparison: "Comparison", layout: np.ndarray) -> None:
-    task = comparison.task
+def _value_maps(figure: SubFigure, task: Task, learned: dict[str, np.ndarray], layout: np.ndarray) -> None:
     visited = (layout >= 0) & (task.reachable & ~task.terminal)[layout]
-    maps = {
-        model: np.where(visited, result["critic_weights"].mean("agent").values[layout], np.nan)
-        for model, result in comparison.results.items()
-    }
+    maps = {model: np.where(visited, values.mean(0)[layout], np.nan) for model, values in learned.items()}
     low, high = np.nanmin(list(maps.values())), np.nanmax(list(maps.values()))
     panels = figure.subplots(1, len(maps))
     for axes, (model, values) in zip(panels, maps.items(), strict=True):
@@ -71,10 +73,10 @@ def _value_maps(figure: SubFigure, comparison: "Comparison", layout: np.ndarray)
     figure.colorbar(image, ax=panels, label="Value (reward units)", shrink=0.85)
 
 
-def _value_profiles(axes: Axes, comparison: "Comparison") -> None:
-    states = np.flatnonzero(comparison.task.reachable & ~comparison.task.terminal)
-    for shift, (model, result) in enumerate(comparison.results.items(), -1):
-        points(axes, states + 0.15 * shift, result["critic_weights"].values[:, states].T, COLOURS[model], model)
+def _value_profiles(axes: Axes, task: Task, learned: dict[str, np.ndarray]) -> None:
+    states = np.flatnonzero(task.reachable & ~task.terminal)
+    for shift, (model, values) in enumerate(learned.items(), -1):
+        points(axes, states + 0.15 * shift, values[:, states].T, COLOURS[model], model)
     axes.set_xlim(states[0] - 1, states[-1] + 1)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     finish(axes, "Final values: mean and 95% interval", "State", "Value (reward units)", legend=True)

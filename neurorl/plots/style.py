@@ -13,6 +13,7 @@ from neurorl.analysis.performance import mean_and_margin
 # From the palettes of Okabe and Ito and of Paul Tol, which are made for colour-blind readers.
 COLOURS = {
     "actor-critic": "#000000",
+    "opal": "#555599",
     "rate": "#0072B2",
     "spiking": "#D55E00",
     "rescorla-wagner": "#88CCAA",

@@ -1,9 +1,7 @@
 """The tabular learners by name, and users' own."""
 
-import runpy
 from collections.abc import Callable, Collection
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,11 +10,15 @@ from numba.core.errors import NumbaError
 
 from neurorl import checks
 from neurorl.errors import InputError
+from neurorl.files import named_in_file
 from neurorl.parameters import LEARNING, Parameter, take
 from neurorl.tabular import bandits, bayesian, monte_carlo, planning, td_control
 from neurorl.tabular.actor_critic import ACTOR_CRITIC
 from neurorl.tabular.choice import SOFTMAX, by_value
 from neurorl.tabular.learner import Learner, Step, Transition
+from neurorl.tabular.linear_actor_critic import on_features
+from neurorl.tabular.opal import OPPONENT_ACTORS
+from neurorl.tasks.catalogue import Problem
 from neurorl.tasks.task import Task
 
 
@@ -28,6 +30,7 @@ def _actor_critic_with(summary: str, **fixed: Any) -> Learner:
 
 LEARNERS = {
     "actor-critic": ACTOR_CRITIC,
+    "opal": OPPONENT_ACTORS,
     "td": _actor_critic_with("TD(lambda) values of a fixed policy", alpha_actor=0.0, actor_rule="plain", beta=1.0),
     "monte-carlo-prediction": monte_carlo.PREDICTION,
     "monte-carlo": monte_carlo.CONTROL,
@@ -87,13 +90,9 @@ def find_learner(model: str | Learner, other_names: Collection[str] = ()) -> tup
     """A learner and its name, from a name, a rule, or "FILE.py:NAME", which runs that Python file."""
     if isinstance(model, Learner):
         return model.summary, model
-    file, _, name = str(model).rpartition(":")
-    if not file.endswith(".py"):
-        return checks.one_of("model", model, [*LEARNERS, *other_names]), LEARNERS[model]
-    if not Path(file).is_file():
-        raise InputError(f"there is no file {file}")
-    rules = {key: value for key, value in runpy.run_path(file).items() if isinstance(value, Learner)}
-    return checks.one_of(f"rule in {file}", name, rules), rules[name]
+    if ".py:" in str(model):
+        return str(model).rpartition(":")[2], named_in_file(model, Learner, "rule")
+    return checks.one_of("model", model, [*LEARNERS, *other_names]), LEARNERS[model]
 
 
 def take_settings(learner: Learner, settings: dict[str, Any]) -> dict[str, Any]:
@@ -102,10 +101,16 @@ def take_settings(learner: Learner, settings: dict[str, Any]) -> dict[str, Any]:
     return take(learner.parameters, settings)
 
 
-def check_suited(name: str, learner: Learner, task: Task) -> None:
+def suited(name: str, learner: Learner, task: Problem) -> Learner:
+    """The form of a learner for this task. Only the actor-critic uses features; the others see state numbers."""
+    if task.graded and learner.learn is ACTOR_CRITIC.learn:
+        return on_features(learner)
+    if not isinstance(task, Task):
+        raise InputError(f"{task.name} has no transition table; use actor-critic, rate, spiking or deep-actor-critic")
     if learner.needs == "episodes" and task.time_limit is None and not task.terminal.any():
         raise InputError(f"{name} learns when an episode ends, and {task.name} has none that do")
     if learner.needs == "probabilities" and (task.reward_sd or task.reward.min() < 0 or task.reward.max() > 1):
         raise InputError(f"{name} needs rewards between 0 and 1; for others use kalman")
     if learner.needs == "two stages" and (task.terminal.tolist() != [False] * 3 + [True] or task.n_actions != 2):
         raise InputError(f"{name} needs the two-step task")
+    return learner

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from neurorl.parameters import Parameter
-from neurorl.tasks.task import Task
 
 
 class Transition(NamedTuple):
@@ -26,6 +25,8 @@ class Step(NamedTuple):
     policy: np.ndarray  # the probabilities with which the last action was chosen
     allowed: np.ndarray  # [s, a]
     rng: np.random.Generator
+    features: np.ndarray  # [s, feature], for graded learners
+    salience: float
 
 
 def start_at_q0(m: np.ndarray, p: Any) -> None:
@@ -55,13 +56,14 @@ class Learner:
     parameters: Mapping[str, Parameter]
     policy: Callable[..., None]
     learn: Callable[..., float]
-    tables: int | Callable[[Task], int] = 1
+    tables: int | Callable[[Any], int] = 1
     start: Callable[..., None] = start_at_q0
     value: Callable[..., float] = value_under_policy
     # What results keep, and can start from: the place of each in `m`.
     kept: Mapping[str, Any] = field(default_factory=lambda: {"q": np.s_[0, :, :]})
     looks_ahead: bool = False  # the next action is chosen before learning
     needs: str | None = None  # "episodes", "two stages", or "probabilities" for rewards within 0 and 1
+    graded: bool = False  # the rows of `m` are features, not states
     built_in: bool = True
 
     def numbers(self, settings: Mapping[str, Any]) -> np.ndarray:

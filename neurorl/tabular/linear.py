@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from neurorl.tabular.rules import kalman_gain, td_error
+from neurorl.tabular.rules import kalman_gain, rescaled, td_error
 from neurorl.tasks.script import Script
 
 
@@ -24,7 +24,17 @@ def linear_td(
 ) -> Learned:
     """w += alpha salience delta e, with e = gamma lam e + x. On one-step trials this is Rescorla-Wagner."""
     out = _room(script, initial, readout)
-    _td(*_arrays(script), script.next_state, script.terminal, readout, float(alpha), float(gamma), float(lam), out)
+    _td(
+        *_arrays(script),
+        script.next_state,
+        script.terminal,
+        script.skew,
+        readout,
+        float(alpha),
+        float(gamma),
+        float(lam),
+        out,
+    )
     return out
 
 
@@ -58,15 +68,16 @@ def _dot(table: np.ndarray, row: int, vector: np.ndarray) -> float:
 @njit(cache=True)
 def _td(
     features: np.ndarray, salience: np.ndarray, state: np.ndarray, reward: np.ndarray, plastic: np.ndarray,
-    next_state: np.ndarray, terminal: np.ndarray, readout: np.ndarray, alpha: float, gamma: float, lam: float,
-    out: Learned,
+    next_state: np.ndarray, terminal: np.ndarray, skew: np.ndarray, readout: np.ndarray, alpha: float, gamma: float,
+    lam: float, out: Learned,
 ) -> None:  # fmt: skip
     for agent in range(len(state)):
         w, trace, trial = out.weights[agent], np.zeros(len(salience)), 0
         for step in range(state.shape[1]):
             at = agent, step
             out.value[at] = value = _dot(features, state[at], w)
-            out.delta[at] = delta = td_error(value, reward[at], _dot(features, next_state[at], w), gamma, terminal[at])
+            delta = td_error(value, reward[at], _dot(features, next_state[at], w), gamma, terminal[at])
+            out.delta[at] = delta = rescaled(delta, 1 + skew[agent], 1 - skew[agent])
             for k in range(len(w)):
                 trace[k] += salience[k] * features[state[at], k]
                 w[k] += plastic[at] * alpha * delta * trace[k]

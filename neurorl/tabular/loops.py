@@ -26,6 +26,8 @@ class World(NamedTuple):
     schedule: np.ndarray
     reward_sd: float
     time_limit: int
+    features: np.ndarray
+    salience: float
 
 
 class Observed(NamedTuple):
@@ -49,6 +51,7 @@ def world_of(task: Task) -> World:
     return World(
         cumulative(task.probability), task.next_state, task.reward, starts, cumulative(task.start[starts]),
         task.terminal, task.schedule, float(task.reward_sd), int(task.time_limit or -1),
+        np.zeros((0, 0)) if task.features is None else task.features, task.salience,
     )  # fmt: skip
 
 
@@ -81,7 +84,7 @@ def play(
     finished: np.ndarray,
 ) -> None:  # fmt: skip
     """Run each agent to `steps` or `episodes`, learning in place and logging the steps that fit in `log`."""
-    p, context = numbers[0], Step(policy, allowed, rng)
+    p, context = numbers[0], Step(policy, allowed, rng, world.features, world.salience)
     for agent in range(len(memories)):
         m, value, next_value = memories[agent], 0.0, 0.0
         step = episode = age = s = action = due = 0
@@ -117,10 +120,10 @@ def play(
 
 def follow(
     memories: np.ndarray, numbers: np.ndarray, policy: np.ndarray, allowed: np.ndarray, rng: np.random.Generator,
-    log: Experience, taken: np.ndarray,
+    features: np.ndarray, salience: float, log: Experience, taken: np.ndarray,
 ) -> None:  # fmt: skip
     """Learn from the transitions in `log`, and overwrite its values and errors with the learner's."""
-    p, context = numbers[0], Step(policy, allowed, rng)
+    p, context = numbers[0], Step(policy, allowed, rng, features, salience)
     for agent in range(len(memories)):
         m = memories[agent]
         for step in range(taken[agent]):
@@ -133,12 +136,27 @@ def follow(
             log.delta[at] = LEARN(m, p, transition, context)
 
 
+def respond(
+    memories: np.ndarray, numbers: np.ndarray, policies: np.ndarray, allowed: np.ndarray, rng: np.random.Generator,
+    seen: np.ndarray, salience: float, playing: np.ndarray, reward: np.ndarray, terminal: np.ndarray,
+    timeout: np.ndarray, action: np.ndarray, value: np.ndarray, delta: np.ndarray,
+) -> None:  # fmt: skip
+    """Let each agent learn from its last step, from the features seen[0] to seen[1], and then choose at seen[2]."""
+    for k in range(len(memories)):
+        m, p, context = memories[k], numbers[0], Step(policies[k], allowed, rng, seen[k], salience)
+        if playing[k]:
+            last = Transition(0, action[k], reward[k], 1, 0, terminal[k], terminal[k] or timeout[k])
+            delta[k] = LEARN(m, p, last, context)
+        POLICY(m, p, 2, context)
+        value[k], action[k] = VALUE(m, 2, context), _draw_action(policies[k], rng)
+
+
 def score(
     seen: Observed, subjects: np.ndarray, numbers: np.ndarray, left_out: int, m: np.ndarray, policy: np.ndarray,
     allowed: np.ndarray, rng: np.random.Generator, by_action: bool, nll: np.ndarray, signals: np.ndarray,
 ) -> None:  # fmt: skip
     """The negative log likelihood of each subject's choices under its row of `numbers`."""
-    context = Step(policy, allowed, rng)
+    context = Step(policy, allowed, rng, signals[:0], 1.0)
     for row in range(len(subjects)):
         p, total, product = numbers[row], 0.0, 1.0
         for k in range(seen.first[subjects[row]], seen.first[subjects[row] + 1]):

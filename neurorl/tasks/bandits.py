@@ -56,6 +56,16 @@ def gambling(volatility: str = "high") -> Task:
     return bernoulli("gambling", table, schedule=schedule, default_steps=len(schedule))
 
 
+def selection() -> Task:
+    """The probabilistic selection task: pairs of actions that pay on 80/20, 70/30 and 60/40% of trials."""
+    chance = np.broadcast_to([0.8, 0.2, 0.7, 0.3, 0.6, 0.4], (1, 4, 6))
+    probability, pair = np.stack([1 - chance, chance], -1), np.arange(4)
+    return Task(
+        "selection", probability, np.full(probability.shape, 3), np.broadcast_to([0.0, 1.0], probability.shape),
+        (pair < 3) / 3, pair == 3, allowed=pair[:, None] == np.arange(6) // 2, default_steps=300,
+    )  # fmt: skip
+
+
 def drifting(
     first: np.ndarray, sd: float, rng: np.random.Generator, bounds: tuple[float, float] | None, trials: int = 2000
 ) -> tuple[np.ndarray, np.ndarray]:

@@ -10,18 +10,23 @@ from typing import Any
 
 from neurorl import checks
 from neurorl.errors import InputError
-from neurorl.tasks import textbook
-from neurorl.tasks.bandits import bandit, gambling
+from neurorl.tasks import spatial, textbook
+from neurorl.tasks.bandits import bandit, gambling, selection
 from neurorl.tasks.grids import cliff, from_map, gridworld
+from neurorl.tasks.live import LiveTask
 from neurorl.tasks.mdps import from_npz, random_mdp
 from neurorl.tasks.task import Task
 
-TaskLike = Task | str | os.PathLike[str]
+Problem = Task | LiveTask
+TaskLike = Task | LiveTask | str | os.PathLike[str]
 TASKS: dict[str, Callable[..., Task]] = {
     "gridworld": gridworld,
     "cliff": cliff,
     "bandit": bandit,
     "gambling": gambling,
+    "selection": selection,
+    "track": spatial.track,
+    "water-maze": spatial.water_maze,
     "random-mdp": random_mdp,
     "testbed": textbook.testbed,
     "two-step": textbook.two_step,
@@ -33,20 +38,30 @@ TASKS: dict[str, Callable[..., Task]] = {
 MAX_MAP_BYTES = 10_000_000
 
 
-def make_task(task: TaskLike, /, **options: Any) -> Task:
+def make_task(task: TaskLike, /, **options: Any) -> Problem:
     """Build a task from its name, `gym:ID`, or the path of a text map or an .npz file."""
-    return resolve(task, options)
+    return resolve_any(task, options)
 
 
-def resolve(task: TaskLike, options: dict[str, Any], other_names: Iterable[str] = ()) -> Task:
+def resolve(spec: TaskLike, options: dict[str, Any], other_names: Iterable[str] = ()) -> Task:
+    """As resolve_any, for what needs the task's tables."""
+    if isinstance(task := resolve_any(spec, options, other_names), LiveTask):
+        raise InputError(f"{task.name} has no transition table; FrozenLake, CliffWalking and Taxi have one")
+    return task
+
+
+def option_names(task: TaskLike) -> list[str]:
+    return [] if isinstance(task, Problem) else _builder(os.fspath(task))[1]
+
+
+def resolve_any(task: TaskLike, options: dict[str, Any], other_names: Iterable[str] = ()) -> Problem:
     """As make_task. A misspelt option is also matched against `other_names`."""
-    build, names = (lambda: task, []) if isinstance(task, Task) else _builder(os.fspath(task))
     for name in options:
-        checks.one_of("parameter", name, [*other_names, *names])
-    if isinstance(task, Task):
+        checks.one_of("parameter", name, [*other_names, *option_names(task)])
+    if isinstance(task, Problem):
         return task
     try:
-        return replace(build(**options), name=os.fspath(task), options=options)
+        return replace(_builder(os.fspath(task))[0](**options), name=os.fspath(task), options=options)
     except OSError as error:
         raise InputError(f"cannot read {task}: {error.strerror}") from error
 

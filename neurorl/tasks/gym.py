@@ -1,7 +1,8 @@
-"""Gymnasium's toy-text environments, read from their transition tables."""
+"""Gymnasium's environments as tasks."""
 
 import inspect
 import warnings
+from functools import partial
 from typing import Any
 
 import gymnasium
@@ -10,7 +11,10 @@ from gymnasium.envs.registration import load_env_creator
 
 from neurorl import checks
 from neurorl.errors import InputError
+from neurorl.tasks.live import LiveTask
 from neurorl.tasks.task import Task
+
+OWN_OPTIONS = {"time_limit": None, "place_cells": 100}
 
 
 def gym_options(env_id: str) -> dict[str, Any]:
@@ -20,7 +24,7 @@ def gym_options(env_id: str) -> dict[str, Any]:
         parameters = inspect.signature(load_env_creator(creator) if isinstance(creator, str) else creator).parameters
     except (ImportError, gymnasium.error.Error) as error:
         raise InputError(f"cannot load gym:{env_id}: {error}") from error
-    return {name: p.default for name, p in parameters.items() if name != "render_mode"} | {"time_limit": None}
+    return {name: p.default for name, p in parameters.items() if name != "render_mode"} | OWN_OPTIONS
 
 
 def make_environment(env_id: str, /, time_limit: int | None = None, **options: Any) -> gymnasium.Env:
@@ -35,15 +39,16 @@ def make_environment(env_id: str, /, time_limit: int | None = None, **options: A
         raise InputError(f"cannot make gym:{env_id} with {options}: {error!r}") from error
 
 
-def from_gym(env_id: str, /, **options: Any) -> Task:
-    """A Gymnasium environment that has a transition table, with its own keyword options."""
+def from_gym(env_id: str, /, place_cells: int = 100, **options: Any) -> Task | LiveTask:
+    """A Gymnasium environment with its own keyword options. One without a transition table is stepped live."""
     made = make_environment(env_id, **options)
     env: Any = made.unwrapped
     if not hasattr(env, "P") or not hasattr(env, "initial_state_distrib"):
-        raise InputError(
-            f"gym:{env_id} has no transition table; FrozenLake, CliffWalking and Taxi have one, "
-            "and deep-actor-critic needs none"
-        )
+        if not isinstance(made.action_space, gymnasium.spaces.Discrete):
+            raise InputError(f"gym:{env_id} has the actions {made.action_space}; models need discrete ones")
+        make, limit = partial(make_environment, env_id, **options), getattr(made.spec, "max_episode_steps", None)
+        cells = checks.integer("place_cells", place_cells, 3, 10_000)
+        return LiveTask(f"gym:{env_id}", options, make, int(made.action_space.n), limit, cells)
     if getattr(env, "fickle_passenger", False):
         raise InputError("fickle_passenger acts outside Taxi's transition table")
 

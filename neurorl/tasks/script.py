@@ -14,6 +14,7 @@ from neurorl.tasks.designs import Design, TrialType
 class Script:
     features: np.ndarray  # [s, feature]; a terminal state has none
     salience: np.ndarray  # [feature]; scales its learning rate
+    skew: np.ndarray  # [agent]; positive errors are scaled by 1 + skew, and negative ones by 1 - skew
     # The rest are [agent, step].
     state: np.ndarray
     reward: np.ndarray
@@ -45,17 +46,22 @@ def untimed(design: Design) -> Design:
     return replace(design, types=tuple(types))
 
 
-def draw_session(design: Design, agents: int, seed: int, code: str, iti: int, salience: dict[str, float]) -> Session:
-    """An agent's order of trials and its rewards depend on the seed and its number, never on the model."""
+def draw_session(
+    design: Design, agents: int, seed: int, code: str, iti: int, salience: dict[str, float], skews: np.ndarray
+) -> Session:
+    """An agent's order of trials and its rewards depend on the seed and its number, never on the model.
+
+    Each agent is repeated once for each of the `skews`.
+    """
     types = design.types
     counts, durations = np.array([[kind.count, kind.duration] for kind in types]).T
-    check_room(agents, int(counts @ (durations + iti)), copies=4)
+    check_room(agents * len(skews), int(counts @ (durations + iti)), copies=4)
     listed = np.repeat(np.arange(len(types)), counts)
-    shuffle, luck = np.random.default_rng(seed).random((agents, 2, len(listed))).swapaxes(0, 1)
+    shuffle, luck = np.random.default_rng(seed).random((agents, 2, len(listed))).repeat(len(skews), 0).swapaxes(0, 1)
     trial_type = listed[np.argsort(np.array([kind.phase for kind in types])[listed] + shuffle, axis=1)]
 
     lengths = (durations + iti)[trial_type]
-    trial = np.repeat(np.tile(np.arange(len(listed)), agents), lengths.ravel()).reshape(agents, -1)
+    trial = np.repeat(np.tile(np.arange(len(listed)), len(luck)), lengths.ravel()).reshape(len(luck), -1)
     time = np.arange(trial.shape[1]) - np.take_along_axis(lengths.cumsum(1) - lengths, trial, 1) - iti
     kind = np.take_along_axis(trial_type, trial, 1)
     reward, chance, due, probe = np.array([[t.reward, t.chance, t.reward_time, t.probe] for t in types]).T
@@ -65,6 +71,7 @@ def draw_session(design: Design, agents: int, seed: int, code: str, iti: int, sa
     script = Script(
         features,
         np.array([salience[name[0]] for name in names]),
+        np.tile(skews, agents),
         state=np.where(time < 0, 0, first + time),
         reward=reward[kind] * (time + 1 == due[kind]) * (np.take_along_axis(luck, trial, 1) < chance[kind]) + 0.0,
         next_state=np.where(terminal | (time + 1 < 0), 0, first + time + 1),

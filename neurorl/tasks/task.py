@@ -11,6 +11,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from neurorl import checks
 from neurorl.errors import InputError
+from neurorl.tasks.place_cells import salience_of
 
 MAX_OUTCOMES = 50_000_000
 MAX_REWARD = 1e12
@@ -40,6 +41,7 @@ class Task:
     time_limit: int | None = None
     default_steps: int = 2500
     layout: np.ndarray | None = None  # the state at each [row, column], or -1 for a wall
+    features: np.ndarray | None = None  # [s, feature], from 0 to 1: all that actor-critics see of a state
     options: dict[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -74,6 +76,10 @@ class Task:
             if table.shape != wanted:
                 raise InputError(f"{name} has the shape {table.shape}, but {wanted} is needed")
             object.__setattr__(self, name, table)
+        if self.features is not None:
+            object.__setattr__(self, "features", features := np.array(self.features, float, order="C"))
+            if features.ndim != 2 or len(features) != shape[1] or not ((features >= 0) & (features <= 1)).all():
+                raise InputError(f"features must be numbers from 0 to 1, with a row for each of {shape[1]} states")
         # Nothing follows a terminal state or a forbidden action, whatever their rows say.
         self.allowed[self.terminal] = True
         idle = self.terminal[:, None] | ~self.allowed
@@ -116,6 +122,26 @@ class Task:
     @property
     def n_actions(self) -> int:
         return self.probability.shape[2]
+
+    @property
+    def graded(self) -> bool:
+        return self.features is not None
+
+    @property
+    def episodic(self) -> bool:
+        return bool(self.terminal.any())
+
+    @property
+    def n_features(self) -> int:
+        return self.n_states if self.features is None else self.features.shape[1]
+
+    @property
+    def salience(self) -> float:
+        return 1.0 if self.features is None else salience_of(self.features[~self.terminal])
+
+    def values(self, weights: np.ndarray) -> np.ndarray:
+        """From a critic's weights [..., feature] to the value of each state."""
+        return weights if self.features is None else weights @ self.features.T * ~self.terminal
 
     def first_epochs(self, agents: slice) -> np.ndarray:
         """What each of these agents adds to the schedule."""
