@@ -15,6 +15,7 @@ from neurorl.circuits.recording import Recording
 from neurorl.errors import InputError
 from neurorl.labelling import labelled, provenance, require_finite
 from neurorl.parameters import DEFAULT_AGENTS, KALMAN, LEARNING, Learning, Parameter, Run, take
+from neurorl.recipes import takes_recipes
 from neurorl.spreading import Workers
 from neurorl.tabular.linear import Learned, kalman, linear_td
 from neurorl.tasks.codes import CODES
@@ -38,6 +39,7 @@ MODELS = {
 SALIENCE = Parameter(1.0, "scales the learning rate of one cue, as salience_A", 0, 100)
 
 
+@takes_recipes()
 def condition(
     design: str,
     model: str = "rescorla-wagner",
@@ -96,6 +98,7 @@ def condition(
     require_finite(learned.weights)
     if asymmetry is not None:
         variables["asymmetry"] = ("agent", np.resize(taus, agents))
+        attributes["channels"] = str(taus.tolist())
     return labelled(_variables(session, learned) | variables, attributes)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from neurorl import __version__
+import neurorl
 from neurorl.errors import SimulationError
 from neurorl.experience import Outcome, Tables
 from neurorl.parameters import Run
@@ -22,6 +22,20 @@ PADDING = {"i": -1, "f": np.nan, "b": False}
 UNITS = {
     "reaction_time": "s", "spike_time": "s", "time": "s", "rate": "Hz", "actor_rate": "Hz", "dopamine": "Hz",
 }  # fmt: skip
+# What a result keeps of a task that its name cannot bring back.
+TASK_TABLES = {
+    **dict.fromkeys(("probability", "next_state", "reward"), ("epoch", "s", "a", "outcome")),
+    **dict.fromkeys(("start", "terminal"), ("s",)),
+    **dict.fromkeys(("reward_sd", "variants"), ()),
+    "schedule": ("tick",),
+    "features": ("s", "task_feature"),
+}
+# The attributes that describe a run, as opposed to those that it was given.
+FACTS = (
+    "kind", "task_options", "time_limit", "salience", "lowest_value", "highest_value", "largest_error", "out_of_range",
+    "backend", "step_duration", "parts", "interventions", "recorded", "channels", "subject", "tables",
+    "outcome_delay",
+)  # fmt: skip
 _version = cache(version)
 
 
@@ -33,7 +47,7 @@ def provenance(kind: str, task: str, options: dict[str, Any], **settings: Any) -
         "task": task,
         "task_options": json.dumps(options, default=lambda array: array.tolist()),
         **{k: int(v) if isinstance(v, bool) else v for k, v in settings.items() if v is not None},
-        "neurorl_version": __version__,
+        "neurorl_version": neurorl.__version__,
         **{f"{library}_version": _version(library) for library in ("numpy", "numba", "brian2")},
     }
 
@@ -78,10 +92,36 @@ def run_result(
     variables |= _table_variables(initial, outcome.tables, "feature" if graded else "s")
     if isinstance(task, Task):
         variables |= {"allowed": (("s", "a"), task.allowed)} if not task.allowed.all() else {}
-        variables |= {"layout": (("row", "column"), task.layout)} if task.layout is not None else {}
+        if task.layout is not None:
+            variables |= {"layout": (("row", "column"), task.layout), "terminal_state": ("s", task.terminal)}
+        if not task.by_name:
+            own = {name: getattr(task, name) for name in TASK_TABLES}
+            variables |= {
+                f"task_{name}": (TASK_TABLES[name], table) for name, table in own.items() if table is not None
+            }
         variables |= {"features": (("s", "feature"), task.features)} if graded else {}
     elif graded:
         variables |= {name: (("feature", "input"), array) for name, array in task.survey.cells._asdict().items()}
     facts = {"model": model, "seed": run.seed, "episodes": run.episodes, "time_limit": task.time_limit}
+    facts |= {"tables": " ".join(initial)}
     facts |= {"salience": task.salience} if graded else {}
     return labelled(variables, provenance("run", task.name, task.options, **facts | used | outcome.attributes))
+
+
+def stored_task(result: xr.Dataset) -> Task:
+    tables: dict[str, Any] = {
+        name: result[f"task_{name}"].values[()] for name in TASK_TABLES if f"task_{name}" in result
+    }
+    tables |= {name: result[name].values for name in ("allowed", "layout") if name in result}
+    return Task(result.attrs["task"], time_limit=result.attrs.get("time_limit"), **tables)
+
+
+@xr.register_dataset_accessor("neurorl")
+class Accessor:
+    """Lets a result draw itself, as result.neurorl.plot()."""
+
+    def __init__(self, result: xr.Dataset) -> None:
+        self.result = result
+
+    def plot(self) -> Any:
+        return neurorl.plot(self.result)

@@ -1,6 +1,6 @@
-"""`simulate`: any model on any task. Each kind of model is imported on use, as each takes a while."""
+"""`simulate`: any model on any task. Numba and JAX are imported on use, as each takes a while."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,11 +12,13 @@ from neurorl.circuits.anatomy import CIRCUIT
 from neurorl.circuits.interventions import Intervention, interventions_text
 from neurorl.circuits.parts import Part
 from neurorl.circuits.recording import Recording
+from neurorl.circuits.runner import TWINS, Setup, run_network
 from neurorl.deep.settings import DEEP, DEFAULT_STEPS
 from neurorl.errors import InputError
 from neurorl.experience import Tables, check_room
 from neurorl.labelling import run_result
-from neurorl.parameters import DEFAULT_AGENTS, MAX_STEPS, STEPS_PER_EPISODE, Run, take
+from neurorl.parameters import DEFAULT_AGENTS, MAX_STEPS, STEPS_PER_EPISODE, Parameter, Run, take
+from neurorl.recipes import takes_recipes
 from neurorl.spreading import Workers
 from neurorl.starting import StartLike, initial_tables, preferences_for, saved_tables
 from neurorl.tasks.catalogue import Problem, TaskLike, resolve_any
@@ -30,8 +32,9 @@ NETWORKS = {
 DEEP_MODEL = "deep-actor-critic"
 
 
+@takes_recipes()
 def simulate(
-    task: TaskLike,
+    task: TaskLike | xr.Dataset,
     model: Any = "actor-critic",
     *,
     agents: int | None = None,
@@ -50,12 +53,14 @@ def simulate(
 ) -> xr.Dataset:
     """Let independent agents learn a task, and return every step and what they learned.
 
+    `task` may also be a .toml experiment file, or an earlier result to run again.
     `model` is a name or a `neurorl.rule`. `settings` are the parameters of the model and of the task: see
     `neurorl list`. `start_from` is an earlier result, its path, or a tuple of tables such as (values [s],
     preferences [s, a]). `policy` gives probabilities [s, a] for the prediction models to follow. `record`
     names what to keep from inside the networks of `record_agents`: spikes, rates, dopamine, eligibility or weights.
     `parts` replace pieces of a network. `workers` is a number of cores, a Dask client or a scheduler's address.
     """
+    assert not isinstance(task, xr.Dataset)
     request = _Request(agents, steps, episodes, seed, workers, progress)
     if policy is not None and model not in ("td", "monte-carlo-prediction"):
         raise InputError("policy applies to td and monte-carlo-prediction")
@@ -68,7 +73,7 @@ def simulate(
             task, model, agents=request.count({}), seed=seed, workers=workers, interventions=interventions,
             parts=parts, record=record, record_agents=record_agents, progress=progress, **settings,
         ).assign_attrs(kind="run")  # fmt: skip
-    if model in NETWORKS:
+    if str(model) in NETWORKS:
         return _network(task, model, request, settings, start_from, interventions, parts, record, record_agents)
     given = [name for name in CIRCUIT if name in settings] + ["record"] * any(record) + ["a part"] * bool(parts)
     if given or interventions:
@@ -78,6 +83,15 @@ def simulate(
     if start_from is not None:
         raise InputError(f"{DEEP_MODEL} takes no start_from")
     return _deep(task, request, settings)
+
+
+def parameters_of(model: Any, settings: Mapping[str, Any]) -> Mapping[str, Parameter]:
+    """Those of a network depend on its kind of actor."""
+    if model in NETWORKS:
+        return TWINS[CIRCUIT["actor"].check("actor", settings.get("actor", "direct"))][1] | CIRCUIT
+    from neurorl.tabular.catalogue import find_learner
+
+    return DEEP if model == DEEP_MODEL else find_learner(model, [*NETWORKS, DEEP_MODEL])[1].parameters
 
 
 class _Request:
@@ -140,8 +154,6 @@ def _network(
     spec: TaskLike, model: str, request: _Request, settings: dict[str, Any], start: StartLike | None,
     interventions: Sequence[Intervention], parts: Sequence[Part], record: Sequence[str], record_agents: Sequence[int],
 ) -> xr.Dataset:  # fmt: skip
-    from neurorl.circuits.runner import Setup, run_network
-
     setup = Setup.of(spec, settings)
     task, blank = setup.task, setup.blank()
     run = request.settle(task, saved := saved_tables(start, blank))

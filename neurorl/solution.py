@@ -9,14 +9,16 @@ from numpy.typing import ArrayLike
 from neurorl import checks
 from neurorl.labelling import provenance
 from neurorl.parameters import LEARNING
+from neurorl.recipes import takes_recipes
 from neurorl.tabular import solvers
-from neurorl.tasks.catalogue import TaskLike, resolve
+from neurorl.tasks.catalogue import TaskLike, option_names, resolve
 from neurorl.tasks.task import Task
 
 GAMMA = LEARNING["gamma"].default
 METHODS = {"value-iteration": solvers.value_iteration, "policy-iteration": solvers.policy_iteration}
 
 
+@takes_recipes(lambda task, name: name in ("gamma", *option_names(task)))
 def solve(
     task: TaskLike, *, gamma: float = GAMMA, step: int = 0, method: str = "value-iteration", **options: Any
 ) -> xr.Dataset:

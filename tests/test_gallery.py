@@ -7,8 +7,11 @@ import neurorl
 from neurorl.cli import commands
 from neurorl.experiments import gallery
 
+# These build several networks each. Their features have quicker tests of their own.
+SLOW = ("deep", "own-parts", "go-nogo", "place-cells", "live", "limits")
 
-@pytest.mark.parametrize("name", gallery.FIGURES)
+
+@pytest.mark.parametrize("name", [pytest.param(x, marks=[pytest.mark.slow] * (x in SLOW)) for x in gallery.FIGURES])
 def test_every_claim_holds(name, seed, tmp_path):
     claims = neurorl.figures([name], out=tmp_path, seed=seed)
     assert len(claims) and claims.holds.all(), claims[~claims.holds].to_string()

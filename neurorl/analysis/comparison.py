@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 import xarray as xr
 
+import neurorl
 from neurorl import checks
 from neurorl.analysis.agreement import agreement
 from neurorl.analysis.performance import Score, mean_and_margin, share_of_gain
@@ -18,12 +19,15 @@ from neurorl.circuits.interventions import Intervention
 from neurorl.circuits.parts import Part, needs_spikes
 from neurorl.circuits.runner import TWINS, Setup
 from neurorl.engine.runner import prepare
+from neurorl.errors import InputError
 from neurorl.files import check_writable, replacing, save_figure
 from neurorl.parameters import MAX_AGENTS
+from neurorl.recipes import takes_recipes
 from neurorl.results import save
 from neurorl.simulation import NETWORKS, simulate
 from neurorl.spreading import Workers, checked_workers
 from neurorl.tasks.catalogue import Problem, TaskLike
+from neurorl.tasks.designs import looks_like_design
 from neurorl.tasks.task import Task
 
 if TYPE_CHECKING:
@@ -45,9 +49,7 @@ class Comparison:
 
     def plot(self) -> "Figure":
         """Learning curves, dopamine against the TD error, and learned values."""
-        from neurorl.plots.comparison import plot_comparison  # importing Matplotlib takes time
-
-        return plot_comparison(self)
+        return neurorl.plot(self)
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write the table, the figure and each model's result."""
@@ -85,6 +87,7 @@ def check_folder(folder: Path) -> None:
         check_writable(folder / name)
 
 
+@takes_recipes(lambda task, name: name not in ("model", "record", "record_agents", "start_from"))
 def compare(
     task: TaskLike = "gridworld",
     *,
@@ -102,6 +105,8 @@ def compare(
 
     Interventions and parts change only the networks, and the rate network does without parts that need spikes.
     """
+    if isinstance(task, str) and looks_like_design(task):
+        raise InputError(f"{task} is a conditioning design, with no choices to compare; use condition or run")
     setup = Setup.of(task, settings)
     checks.integer("agents", agents, 1, MAX_AGENTS // TABULAR_PER_NETWORK_AGENT)
     own = {"rate": [part for part in parts if not needs_spikes(part)], "spiking": parts}

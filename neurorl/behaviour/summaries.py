@@ -1,38 +1,17 @@
 """Tidy tables from a fit."""
 
-import json
-
 import pandas as pd
 import xarray as xr
 
 from neurorl import checks
 from neurorl.errors import InputError
-
-CRITERIA = ("nll", "aic", "bic", "cv_nll")
+from neurorl.results import CRITERIA
 
 
 def _criteria(fit: xr.Dataset) -> list[str]:
     if fit.attrs.get("kind") != "fit":
         raise InputError("this needs the result of a fit")
     return [name for name in CRITERIA if name in fit]
-
-
-def fit_table(fit: xr.Dataset) -> pd.DataFrame:
-    """A row for each subject and model, and one with its reason for whatever was not fitted."""
-    columns = {"n_trials": fit["n_trials"]}
-    for name in fit["parameter"].values:
-        one = fit.sel(parameter=name, drop=True)
-        if one["estimate"].notnull().any():
-            columns[name] = one["estimate"]
-        if one["free"].any():
-            columns |= {f"{name}_{end}": one[end] for end in ("low", "high")}
-    columns |= {name: fit[name] for name in [*_criteria(fit), "flags"]}
-    table = xr.Dataset(columns).to_dataframe(("subject", "model")).reset_index()
-    refused = [
-        {"subject": name, "model": model, "n_trials": 0, "flags": f"not fitted: {reason}"}
-        for name, reason in json.loads(fit.attrs["refused"]).items() for model in fit["model"].values
-    ]  # fmt: skip
-    return pd.concat([table, pd.DataFrame(refused)], ignore_index=True) if refused else table
 
 
 def compare_models(fit: xr.Dataset) -> pd.DataFrame:

@@ -79,9 +79,10 @@ def run_in_blocks(
     return run_blocks(blocks, shared, workers, "spiking" if sizes.spiking else "rate", run.progress)
 
 
-def network_attributes(sizes: Sizes, scale: Scale, out_of_range: float) -> dict[str, Any]:
+def network_attributes(sizes: Sizes, recording: Recording, scale: Scale, out_of_range: float) -> dict[str, Any]:
     facts = {"out_of_range": float(out_of_range), "backend": backend(), "step_duration": anatomy.CYCLE / 1000}
-    return asdict(scale) | facts | {"parts": sizes.parts}
+    facts["outcome_delay"] = anatomy.CHOICE / 1000
+    return asdict(scale) | facts | {"parts": sizes.parts, "recorded": " ".join(recording.what)}
 
 
 def _memory(sizes: Sizes) -> int:

@@ -97,4 +97,4 @@ def follow_script(
     recorded = [agent for block in blocks for agent in block["recorded"]]
     for name, (dims, data) in label_recordings(recording, sizes, recorded, run.steps).items():
         variables[name] = dims, data[..., :n_features] if dims[-1] == "feature" else data
-    return Followed(Learned(*learned), variables, network_attributes(sizes, scale, out_of_range.mean()))
+    return Followed(Learned(*learned), variables, network_attributes(sizes, recording, scale, out_of_range.mean()))

@@ -130,4 +130,5 @@ def label_recordings(recording: Recording, sizes: Sizes, agents: list[Arrays], s
         owners = np.repeat(np.array(recording.agents, np.int32), [len(agent["spike_time"]) for agent in agents])
         variables["spike_agent"] = ("spike", owners)
         variables["population"] = ("population", list(sizes.populations))
+        variables["population_cells"] = ("population", list(sizes.populations.values()))
     return variables

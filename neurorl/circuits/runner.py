@@ -105,5 +105,5 @@ def run_network(
     return replace(
         outcome,
         variables=label_recordings(recording, sizes, recorded, length),
-        attributes=network_attributes(sizes, scale, out_of_range),
+        attributes=network_attributes(sizes, recording, scale, out_of_range),
     )

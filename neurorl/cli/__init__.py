@@ -9,8 +9,9 @@ import click
 from neurorl import __version__
 from neurorl.cli.fitting import fit, neurons, recover
 from neurorl.cli.game import tictactoe
+from neurorl.cli.keeping import cache, plot
 from neurorl.cli.listing import list_
-from neurorl.cli.running import compare, condition, figures, run, solve
+from neurorl.cli.running import compare, condition, figures, run, solve, sweep
 from neurorl.errors import InputError, SimulationError
 
 
@@ -20,7 +21,7 @@ def commands() -> None:
     """A dopamine actor-critic as a table, a rate network and a spiking network."""
 
 
-for command in (compare, run, condition, solve, fit, recover, neurons, figures, tictactoe, list_):
+for command in (compare, run, condition, solve, sweep, fit, recover, neurons, figures, plot, tictactoe, cache, list_):
     commands.add_command(command)
 
 

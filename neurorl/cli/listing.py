@@ -41,7 +41,8 @@ def list_() -> None:
             meanings.setdefault(name, []).append(parameter.meaning)
     sections = {
         "Tasks": [(name, described(inspect.getdoc(build), defaults(build))) for name, build in builders.items()]
-        + [("gym:ID", "FrozenLake, CliffWalking or Taxi. Set: time_limit, and its own options.")],
+        + [("gym:ID", "Any environment with discrete actions. Set: time_limit, place_cells, and its own options.")]
+        + [("FILE.toml", "An experiment file.")],
         "Models": [(name, described(summary, free(parameters))) for name, (summary, parameters) in models.items()],
         "Models for conditioning designs": [(name, described("", free(p))) for name, p in conditioning.MODELS.items()],
         "Parameters": [(name, ". Or: ".join(dict.fromkeys(texts))) for name, texts in sorted(meanings.items())],

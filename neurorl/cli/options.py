@@ -73,7 +73,9 @@ def together(*options: Callable[..., Any]) -> Callable[..., Any]:
 set_option = click.option(
     "--set", "assignments", multiple=True, metavar="NAME=VALUE", help="A parameter from `neurorl list`. Repeatable."
 )
-out_file = click.option("--out", type=Path, metavar="FILE", help=".nc for the whole result, .csv for a table.")
+out_file = click.option(
+    "--out", type=Path, metavar="FILE", help=".nc for the whole result, .csv for a table, .nwb for spikes."
+)
 agents_option = click.option("--agents", type=int, help="Number of independent agents.")
 length_options = together(
     click.option("--steps", type=int, help="Steps for each agent (default: the task's own)."),
@@ -108,5 +110,8 @@ def check_out(out: Path | None, record: tuple[str, ...] = ()) -> None:
 
     if out:
         check_result_path(out)
-    if record and not (out and out.suffix.lower() == ".nc"):
+    suffix = out.suffix.lower() if out else ""
+    if record and suffix not in (".nc", ".nwb"):
         raise InputError("--record needs --out FILE.nc: a .csv cannot hold recordings")
+    if suffix == ".nwb" and set(record) != {"spikes"}:
+        raise InputError("an .nwb file holds a run's spikes and no other recording: give --record spikes")

@@ -14,9 +14,11 @@ from neurorl.cli.options import (
     length_options,
     network_options,
     out_file,
+    parse_assignment,
     seed_and_workers,
     set_option,
 )
+from neurorl.files import check_writable, save_figure
 
 
 def report_range(result: Any) -> None:
@@ -45,9 +47,7 @@ def compare(task: str, out: Path, assignments: tuple[str, ...], **options: Any) 
 
 @click.command()
 @click.argument("task")
-@click.option(
-    "--model", default="actor-critic", help="A model from `neurorl list` (default: actor-critic), or FILE.py:RULE."
-)
+@click.option("--model", help="A model from `neurorl list` (default: actor-critic), or FILE.py:RULE.")
 @out_file
 @agents_option
 @length_options
@@ -56,7 +56,7 @@ def compare(task: str, out: Path, assignments: tuple[str, ...], **options: Any) 
 @click.option("--start-from", type=Path, metavar="FILE", help="Begin with the final weights of a saved .nc.")
 @network_options
 def run(task: str, out: Path | None, assignments: tuple[str, ...], **options: Any) -> None:
-    """Let agents of one model learn a task."""
+    """Let agents of one model learn a task. TASK may be a .toml experiment, or a saved .nc to run again."""
     check_out(out, options["record"])
     result = neurorl.simulate(task, **arguments(neurorl.simulate, assignments, **options))
     steps = int(result["reward"].count())
@@ -71,7 +71,7 @@ def run(task: str, out: Path | None, assignments: tuple[str, ...], **options: An
 
 @click.command()
 @click.argument("design")
-@click.option("--model", default="rescorla-wagner", help="rescorla-wagner (default), td, kalman, rate or spiking.")
+@click.option("--model", help="rescorla-wagner (default), td, kalman, rate or spiking.")
 @out_file
 @agents_option
 @seed_and_workers
@@ -87,6 +87,33 @@ def condition(design: str, out: Path | None, assignments: tuple[str, ...], **opt
     report_range(result)
     if out:
         neurorl.save(result, out)
+
+
+@click.command()
+@click.argument("tasks", nargs=-1, required=True)
+@click.option("--model", "models", multiple=True, default=["actor-critic"], help="Repeatable (default: actor-critic).")
+@click.option("--vary", multiple=True, metavar="NAME=A,B,C", help="A parameter and its values. Repeatable.")
+@click.option("--out", type=Path, metavar="FILE", default="sweep.nc", help=".nc or .csv, with a .png beside it.")
+@agents_option
+@length_options
+@seed_and_workers
+@set_option
+def sweep(
+    tasks: tuple[str, ...], models: tuple[str, ...], vary: tuple[str, ...], out: Path, assignments: tuple[str, ...],
+    **options: Any,
+) -> None:  # fmt: skip
+    """Run a grid of tasks, models and parameters. If it is stopped, the same command completes it."""
+    check_out(out)
+    check_writable(picture := out.with_suffix(".png"))
+    grid = {name: values if isinstance(values, list) else [values] for name, values in map(parse_assignment, vary)}
+    result = neurorl.sweep(tasks, models, grid, **arguments(neurorl.sweep, assignments, **options))
+    neurorl.save(result, out)
+    click.echo(result["score"].mean("agent").to_dataframe().reset_index().to_string(index=False, max_rows=60))
+    click.echo(f"Wrote {out}")
+    try:
+        save_figure(neurorl.plot(result), picture)
+    except neurorl.InputError as error:
+        click.echo(f"No heat map: {error}")
 
 
 @click.command()

@@ -22,7 +22,7 @@ FIGURES = (
     "paradigms", "dopamine-schultz", "dopamine-learning", "dopamine-probability", "dopamine-timing",
     "dopamine-delay", "dopamine-blocking", "dopamine-expectation", "interventions", "dynamic-programming", "testbed",
     "random-walk", "cliff", "planning", "two-step", "tictactoe", "volatility", "deep", "fitting",
-    "recovery",
+    "recovery", "own-parts", "go-nogo", "distributional", "place-cells", "live", "limits",
 )  # fmt: skip
 
 

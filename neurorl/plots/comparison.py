@@ -1,26 +1,22 @@
 """The figure of a comparison."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.ticker import MaxNLocator
 
 from neurorl.analysis.agreement import paired
+from neurorl.analysis.comparison import Comparison
 from neurorl.analysis.performance import Score
 from neurorl.plots.grids import value_map
 from neurorl.plots.style import COLOURS, GUIDE, band, finish, new_figure, points
 from neurorl.plots.tables import summary_of
 from neurorl.tasks.task import Task
 
-if TYPE_CHECKING:
-    from neurorl.analysis.comparison import Comparison
-
 MAX_POINTS = 20_000
 
 
-def plot_comparison(comparison: "Comparison") -> Figure:
+def plot_comparison(comparison: Comparison) -> Figure:
     task = comparison.task
     figure = new_figure(11, 6.6 if isinstance(task, Task) else 3.6)
     heights = [1.1, 1] if isinstance(task, Task) else [1]
@@ -38,7 +34,7 @@ def plot_comparison(comparison: "Comparison") -> Figure:
     return figure
 
 
-def _learning_curves(axes: Axes, comparison: "Comparison") -> None:
+def _learning_curves(axes: Axes, comparison: Comparison) -> None:
     score = Score(comparison.task)
     for model, result in comparison.results.items():
         band(axes, summary_of(score.curve(result)), "position", COLOURS[model], model)
@@ -51,7 +47,7 @@ def _learning_curves(axes: Axes, comparison: "Comparison") -> None:
     finish(axes, f"{comparison.task.name}: mean and 95% interval", unit, score.name.capitalize(), legend=True)
 
 
-def _dopamine(axes: Axes, comparison: "Comparison", model: str) -> None:
+def _dopamine(axes: Axes, comparison: Comparison, model: str) -> None:
     error, dopamine = paired(comparison.results[model], comparison.replays[model], "delta")
     shown = np.random.default_rng(0).choice(len(error), min(len(error), MAX_POINTS), replace=False)
     axes.scatter(error[shown], dopamine[shown], s=3, alpha=0.25, color=COLOURS[model], lw=0, rasterized=True)

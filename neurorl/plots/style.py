@@ -1,6 +1,7 @@
 """One look for every figure."""
 
 from collections.abc import Iterable
+from io import BytesIO
 from typing import Any
 
 import numpy as np
@@ -35,16 +36,24 @@ COLOURS = {
 GUIDE: dict[str, Any] = {"color": "0.55", "linewidth": 0.9, "zorder": 1}
 
 
+class ShownFigure(Figure):
+    """Notebooks display it without pyplot."""
+
+    def _repr_png_(self) -> bytes:
+        self.savefig(image := BytesIO(), format="png")
+        return image.getvalue()
+
+
 def new_figure(width: float, height: float) -> Figure:
-    return Figure(figsize=(width, height), layout="constrained")
+    return ShownFigure(figsize=(width, height), layout="constrained")
 
 
-def finish(axes: Axes, title: str, x: str, y: str, legend: bool = False) -> None:
+def finish(axes: Axes, title: str, x: str, y: str, legend: bool | str = False) -> None:
     axes.set_title(title, loc="left", fontsize=10, parse_math=False)
     axes.set(xlabel=x, ylabel=y)
     axes.spines[["top", "right"]].set_visible(False)
     if legend:
-        axes.legend(frameon=False, fontsize=9)
+        axes.legend(frameon=False, fontsize=9, loc="best" if legend is True else legend)  # type: ignore[call-overload]
 
 
 def band(axes: Axes, curve: pd.DataFrame, x: str, colour: Any, label: str | None = None, **line: Any) -> None:

@@ -61,9 +61,11 @@ def resolve_any(task: TaskLike, options: dict[str, Any], other_names: Iterable[s
     if isinstance(task, Problem):
         return task
     try:
-        return replace(_builder(os.fspath(task))[0](**options), name=os.fspath(task), options=options)
+        built = replace(_builder(os.fspath(task))[0](**options), name=os.fspath(task), options=options)
     except OSError as error:
         raise InputError(f"cannot read {task}: {error.strerror}") from error
+    object.__setattr__(built, "by_name", built.name in TASKS or built.name.startswith("gym:"))
+    return built
 
 
 def defaults(builder: Callable[..., Task]) -> dict[str, Any]:
@@ -83,6 +85,8 @@ def _builder(name: str) -> tuple[Callable[..., Any], list[str]]:
         return partial(from_gym, name[4:]), list(gym_options(name[4:]))
     if not path.suffix and not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on overlong names)
         checks.one_of("task", name, [*TASKS, "gym:ID", "a map file", "an .npz file"])
+    if path.suffix.lower() in (".toml", ".nc"):
+        raise InputError(f"{path} holds a whole experiment; run, compare, condition and solve take one")
     if path.suffix.lower() == ".npz":
         return partial(from_npz, path), list(defaults(from_npz))
     return partial(_from_map_file, path), list(defaults(from_map))

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 
+import neurorl
 from neurorl import checks
 from neurorl.errors import InputError
 from neurorl.tasks.place_cells import salience_of
@@ -43,6 +44,7 @@ class Task:
     layout: np.ndarray | None = None  # the state at each [row, column], or -1 for a wall
     features: np.ndarray | None = None  # [s, feature], from 0 to 1: all that actor-critics see of a state
     options: dict[str, Any] = field(default_factory=dict)
+    by_name: bool = field(default=False, init=False)  # its name and options are enough to build it again
 
     def __post_init__(self) -> None:
         self._store_tables()
@@ -177,6 +179,10 @@ class Task:
     def check_discount(self, gamma: float) -> None:
         if gamma == 1 and len(self.dead_ends):
             raise InputError(f"gamma must be below 1 on {self.name}, which can go on without terminating")
+
+    def plot(self) -> Any:
+        """Its map, or the mean reward of each action."""
+        return neurorl.plot(self)
 
     def __repr__(self) -> str:
         return f"<Task {self.name}: {self.n_states} states, {self.n_actions} actions>"
