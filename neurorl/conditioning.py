@@ -61,7 +61,7 @@ def condition(
     becomes a row for each channel, which scales positive errors by 2 asymmetry and negative ones by the rest of 2.
     """
     parsed, network = parse_design(design), checks.one_of("model for a design", model, MODELS) in ("rate", "spiking")
-    if not network and (interventions or parts or any(record)):
+    if not network and (interventions or parts or np.size(record)):
         raise InputError(f"interventions, parts and recordings apply to the rate and spiking models, not to {model}")
     used = _settings(parsed, model, settings)
     Run(agents, 1, None, seed, workers)

@@ -112,6 +112,10 @@ class Run:
         checks.integer("seed", self.seed, 0, 2**63 - 1)
         object.__setattr__(self, "workers", checked_workers(self.workers))
 
+    def __getstate__(self) -> dict[str, Any]:
+        """On a cluster's worker, a run has one core and no cluster."""
+        return vars(self) | {"workers": 1}
+
     def blocks(self, size: int) -> list[tuple[slice, np.random.SeedSequence]]:
         """Fixed groups of agents with a random stream each, so that `workers` cannot change a result."""
         starts = range(0, self.agents, size)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import xarray as xr
 from numpy.typing import ArrayLike
 
@@ -75,7 +76,9 @@ def simulate(
         ).assign_attrs(kind="run")  # fmt: skip
     if str(model) in NETWORKS:
         return _network(task, model, request, settings, start_from, interventions, parts, record, record_agents)
-    given = [name for name in CIRCUIT if name in settings] + ["record"] * any(record) + ["a part"] * bool(parts)
+    given = (
+        [name for name in CIRCUIT if name in settings] + ["record"] * bool(np.size(record)) + ["a part"] * bool(parts)
+    )
     if given or interventions:
         raise InputError(f"{[*given, 'an intervention'][0]} applies only to the rate and spiking models")
     if model != DEEP_MODEL:

@@ -58,7 +58,7 @@ def test_bad_input_is_one_message_and_status_2(command, tmp_path):
         ("run gridwrld", "Did you mean 'gridworld'"),
         ("run gridworld --model spikng", "Did you mean 'spiking'"),
         ("run missing.txt", "cannot read missing.txt"),
-        ("run gym:CartPole-v1", "no transition table"),
+        ("solve gym:CartPole-v1", "no transition table"),
         ("run gym:FrozenLake-v1 --set is_slippery=maybe", "true or false"),
         ("run gridworld --set alpha", "NAME=VALUE"),
         ("run gridworld --set alpha=nan", "finite"),

@@ -72,8 +72,8 @@ assert state() == before and brian2.np.random.rand() == draw
     ("change", "cause"), [({"world.width": [1, 2]}, "does not match"), ({"value_pool.gain": np.nan}, "finite")]
 )
 def test_a_bad_input_or_a_non_finite_state_is_an_error(change, cause, monkeypatch):
-    inputs = runner.task_inputs
-    monkeypatch.setattr(runner, "task_inputs", lambda *arguments: inputs(*arguments) | change)
+    inputs = runner.critic_inputs
+    monkeypatch.setattr(runner, "critic_inputs", lambda *arguments: inputs(*arguments) | change)
     with pytest.raises(SimulationError, match=cause):
         bandit()
 

@@ -25,7 +25,7 @@ def test_a_cell_is_the_run_that_its_labels_name(tmp_path):
     run = neurorl.simulate(task, alpha=0.5, steps=400, seed=3)
     cell = result.sel(task="gridworld", model="actor-critic", alpha=0.5, size=3)
     np.testing.assert_array_equal(cell.score.sel(alpha_actor=1), Score(task).by_agent(run))
-    assert cell.score.sel(alpha_actor=0).mean() == pytest.approx(cell.chance[0], rel=0.2)
+    assert cell.score.sel(alpha_actor=0).mean() == pytest.approx(float(cell.chance[0]), rel=0.2)
     neurorl.save(result, tmp_path / "sweep.nc")
     assert (
         len(neurorl.to_table(neurorl.load(tmp_path / "sweep.nc"))) == 32 * 16 and len(result.neurorl.plot().axes) == 16

@@ -4,6 +4,7 @@ It either writes a C++ project into the working folder, or runs one block on the
 take and give arrays as raw files, the way Brian2's own binaries do.
 """
 
+import gc
 import json
 import os
 import sys
@@ -22,6 +23,7 @@ FOREVER = 1e9 * brian2.second
 
 
 def generate(build: Callable[[], Assembly]) -> None:
+    gc.disable()  # generating code is brief, and makes a great many objects
     brian2.set_device("cpp_standalone", build_on_run=False)
     CPPStandaloneCodeObject.templater = CPPStandaloneCodeObject.templater.derive("neurorl.engine")
     seed = f'brian::_random_generators[0].seed(std::stoul(getenv("{SEED_VARIABLE}")));'

@@ -1,7 +1,8 @@
 """Compiling Brian2's generated project.
 
 Brian2 writes about a hundred small files, and compiling them one by one mostly parses the standard
-headers again. We join them into two units: the simulation loop, fully optimised, and the set-up.
+headers again. We join them into two units: the simulation loop and the making of plastic synapses,
+fully optimised, and the rest of the set-up.
 """
 
 import json
@@ -35,14 +36,14 @@ def fingerprint(compiler: list[str]) -> str:
 def compile_project(compiler: list[str], project: Path) -> Path:
     scheduled = set(re.findall(r"\.add\(&\w+, _run_(\w+)\)", (project / "main.cpp").read_text()))
     code_objects = sorted((project / "code_objects").glob("*.cpp"))
-    loop = [file for file in code_objects if file.stem in scheduled]
-    set_up = [file for file in code_objects if file.stem not in scheduled]
+    loop = [file for file in code_objects if file.stem in scheduled or "synapses_synapses_create" in file.stem]
+    set_up = [file for file in code_objects if file not in loop]
     library = sorted([*project.glob("*.cpp"), *project.glob("brianlib/*.cpp")])
     plain = [file.relative_to(project).as_posix() for file in library if file.name != "network.cpp"]
     gates = json.loads((project / "gates.json").read_text())
     (project / "loop.cc").write_text(NO_TIMING + _unit(loop, ["network.cpp"], gates))
     (project / "set_up.cc").write_text(_unit(set_up, plain, {}))
-    commands = [[*compiler, *FLAGS, "-O3", "-c", "loop.cc"], [*compiler, *FLAGS, "-O1", "-c", "set_up.cc"]]
+    commands = [[*compiler, *FLAGS, "-O3", "-c", "loop.cc"], [*compiler, *FLAGS, "-O0", "-c", "set_up.cc"]]
     with ThreadPoolExecutor() as pool:
         list(pool.map(lambda command: call(command, project), commands))
     call([*compiler, *FLAGS, "loop.o", "set_up.o", "-o", "main"], project)

@@ -10,7 +10,10 @@ from neurorl.tasks.task import Task, cumulative
 
 
 class TaskEnvironment(gymnasium.Env):
-    """Observations are state numbers. The schedule runs on across episodes, and restarts with a new seed."""
+    """Observations are state numbers. The schedule runs on across episodes, and restarts with a new seed.
+
+    An action outside the `action_mask` of `info` leaves the agent where it is, and pays nothing.
+    """
 
     def __init__(self, task: Task, agent: int = 0) -> None:
         self.task, self.first_epoch = task, task.first_epochs(slice(agent, agent + 1))[0]
@@ -26,8 +29,8 @@ class TaskEnvironment(gymnasium.Env):
 
     def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
         task = self.task
-        if not 0 <= action < task.n_actions or not task.allowed[self.state, action]:
-            raise InputError(f"action {action} is not allowed in state {self.state}")
+        if not 0 <= action < task.n_actions:
+            raise InputError(f"action {action} is not one of the {task.n_actions} of {task.name}")
         at = self.first_epoch + task.schedule[self.steps % len(task.schedule)], self.state, action
         outcome = self._draw(self.thresholds[at])
         reward = task.reward[at][outcome] + (task.reward_sd and self.np_random.normal(0, task.reward_sd))

@@ -1,6 +1,7 @@
 """Experience drawn in advance, for when actions change nothing. Every model can follow the same script."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -47,7 +48,7 @@ def untimed(design: Design) -> Design:
 
 
 def draw_session(
-    design: Design, agents: int, seed: int, code: str, iti: int, salience: dict[str, float], skews: np.ndarray
+    design: Design, agents: int, seed: int, code: str, iti: int, salience: dict[str, float], skews: Any = (0.0,)
 ) -> Session:
     """An agent's order of trials and its rewards depend on the seed and its number, never on the model.
 
