@@ -6,22 +6,24 @@ BIN := .venv/bin
 demo: .venv/ready
 	$(BIN)/neurorl compare gridworld --out results/demo
 
-test: .venv/ready
+test: .venv/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
 	$(BIN)/mypy
 	$(BIN)/pytest -n 2 --dist loadfile
 
-validate: .venv/ready
+validate: .venv/dev
 	$(BIN)/pytest -m slow -s
 
-benchmark: .venv/ready
-	$(BIN)/python benchmarks/networks.py
-	$(BIN)/python benchmarks/tabular.py
-	$(BIN)/python benchmarks/scaling.py
+benchmark: .venv/peers
+	for name in peers parts tabular fitting scaling; do $(BIN)/python benchmarks/$$name.py || exit; done
 
 .venv/ready: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/dev .venv/peers: .venv/ready
+	$(BIN)/pip install --quiet --editable '.[$(notdir $@)]'
 	touch $@
