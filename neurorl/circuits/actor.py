@@ -89,7 +89,7 @@ def add_actor(net: Wiring) -> None:
     ]
     for order, runner in enumerate(loop):
         schedule(runner, "normalise", order)
-    net.needed_while("racing", *loop, pool.state_updater, *cells.thresholder.values())
+    net.needed_while("racing", *loop, pool.state_updater, cells.state_updater, *cells.thresholder.values())
     restart = "count_at_cue += closing*(count - count_at_cue); latency -= closing*latency"
     channels.run_regularly(restart, clock=net.bar, when="world", name="actor_restart")
 
@@ -118,11 +118,10 @@ def _add_cells(net: Wiring, channels: NeuronGroup) -> tuple[NeuronGroup, str]:
         reset = f"reserve += {EXPONENTIAL}"
         cells = net.group("actor", each, equations + SPIKING_CELL, threshold="reserve < 0", reset=reset)
         cells.set_states({"reserve": EXPONENTIAL})
-        link(cells, channels, "channel", gain="gain")
         net.synapses("actor_collaterals", cells, channels, on_pre="activity_post += 1; count_post += 1")
     else:
         cells = net.group("actor", each, equations + RATE_CELL)
         cells.run_regularly(REDRAW, clock=net.bar, when="world", name="actor_noise")
     cells.channel = np.arange(len(cells)) // sizes.actor_cells
-    link(cells, channels, "channel", inhibition="inhibition")
+    link(cells, channels, "channel", inhibition="inhibition", **({"gain": "gain"} if sizes.spiking else {}))
     return cells, "u" if sizes.spiking else "u + (1 - deliberating)*noise"

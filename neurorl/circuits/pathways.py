@@ -39,7 +39,11 @@ class Pathway(NamedTuple):
 
 
 def _direct(net: Wiring, cells: NeuronGroup) -> None:
-    add_plastic_synapses(net, "actor", cells, net.sizes.actions, POST, "", TRANSMIT)
+    synapses = add_plastic_synapses(net, "actor", cells, net.sizes.actions, POST, "", TRANSMIT)
+    if "actor" in net.parts:  # a user's rule may need every spike, so what the second volley leaves must decay
+        net.gates = [(runner, gate) for runner, gate in net.gates if runner is not cells.state_updater]
+    else:
+        net.needed_while("racing", synapses.transmit)
     link(net["actor_sites"], net["actor_channels"], post="post")
 
 

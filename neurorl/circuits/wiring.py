@@ -102,6 +102,8 @@ class Wiring:
 
 def link(group: Any, source: Any, index: str | None = None, **names: str) -> None:
     """Let `group` read variables of `source`, as own name = source's name, through an index variable."""
+    if index:
+        group.variables[index].read_only = True  # so that Brian2 remembers it, and the engine can find its runs
     for own, theirs in names.items():
         setattr(group, own, brian2.linked_var(source, theirs, index=index))
 

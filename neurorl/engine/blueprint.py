@@ -43,6 +43,10 @@ class Assembly:
     outputs: list[str]
     gates: list[tuple[Any, str]] = field(default_factory=list)
 
+    def variable(self, name: str) -> Any:
+        owner, variable = name.split(".")
+        return self.network[owner].variables[variable]
+
 
 def child_environment() -> dict[str, str]:
     """Children run in other folders, and must import the same code as this process."""

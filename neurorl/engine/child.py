@@ -15,9 +15,9 @@ from typing import Any
 
 import brian2
 import numpy as np
-from brian2.devices.cpp_standalone import CPPStandaloneCodeObject
 
 from neurorl.engine.blueprint import SEED_VARIABLE, Assembly
+from neurorl.engine.tuning import hints, use_own_templates
 
 FOREVER = 1e9 * brian2.second
 
@@ -25,18 +25,13 @@ FOREVER = 1e9 * brian2.second
 def generate(build: Callable[[], Assembly]) -> None:
     gc.disable()  # generating code is brief, and makes a great many objects
     brian2.set_device("cpp_standalone", build_on_run=False)
-    CPPStandaloneCodeObject.templater = CPPStandaloneCodeObject.templater.derive("neurorl.engine")
+    use_own_templates()
     seed = f'brian::_random_generators[0].seed(std::stoul(getenv("{SEED_VARIABLE}")));'
     brian2.device.insert_code("after_start", seed)
     assembly = build()
     assembly.network.run(FOREVER, namespace={})
     brian2.device.build(directory=".", compile=False, run=False)
-    gates = {
-        code.name: brian2.device.get_array_name(_variable(assembly, gate))
-        for runner, gate in assembly.gates
-        for code in runner.code_objects
-    }
-    Path("gates.json").write_text(json.dumps(gates))
+    Path("hints.json").write_text(json.dumps(hints(assembly)))
     _write_manifest(assembly, Path(), lambda name, variable: brian2.device.get_array_filename(variable))
 
 
@@ -46,7 +41,7 @@ def interpret(build: Callable[[], Assembly], results: Path, assignments: list[st
     assembly = build()
     arrays = {f"{table.name}.values": table.values for table in assembly.tables}
     for name, _, path in (assignment.partition("=") for assignment in assignments):
-        array = arrays[name] if name in arrays else _variable(assembly, name).get_value()
+        array = arrays[name] if name in arrays else assembly.variable(name).get_value()
         array[...] = np.fromfile(path).reshape(array.shape)
     assembly.network.run(FOREVER, namespace={})
 
@@ -57,16 +52,11 @@ def interpret(build: Callable[[], Assembly], results: Path, assignments: list[st
     _write_manifest(assembly, results, dump)
 
 
-def _variable(assembly: Assembly, name: str) -> Any:
-    owner, variable = name.split(".")
-    return assembly.network[owner].variables[variable]
-
-
 def _write_manifest(assembly: Assembly, folder: Path, file_of: Callable[[str, Any], str]) -> None:
     """List the outputs, and every neuron's state so that the parent can check that it stayed finite."""
     groups = [group for group in assembly.network.objects if isinstance(group, brian2.NeuronGroup)]
     state = [f"{group.name}.{name}" for group in groups for name in group.equations.diff_eq_names]
-    variables = {name: _variable(assembly, name) for name in [*assembly.outputs, *state]}
+    variables = {name: assembly.variable(name) for name in [*assembly.outputs, *state]}
     manifest = {name: (file_of(name, v), np.dtype(v.dtype).str) for name, v in variables.items()}
     (folder / "manifest.json").write_text(json.dumps(manifest))
 

@@ -6,6 +6,7 @@ fully optimised, and the rest of the set-up.
 """
 
 import json
+import math
 import os
 import re
 import shlex
@@ -40,9 +41,9 @@ def compile_project(compiler: list[str], project: Path) -> Path:
     set_up = [file for file in code_objects if file not in loop]
     library = sorted([*project.glob("*.cpp"), *project.glob("brianlib/*.cpp")])
     plain = [file.relative_to(project).as_posix() for file in library if file.name != "network.cpp"]
-    gates = json.loads((project / "gates.json").read_text())
-    (project / "loop.cc").write_text(NO_TIMING + _unit(loop, ["network.cpp"], gates))
-    (project / "set_up.cc").write_text(_unit(set_up, plain, {}))
+    hints = json.loads((project / "hints.json").read_text())
+    (project / "loop.cc").write_text(NO_TIMING + _unit(loop, ["network.cpp"], **hints))
+    (project / "set_up.cc").write_text(_unit(set_up, plain, {}, {}))
     commands = [[*compiler, *FLAGS, "-O3", "-c", "loop.cc"], [*compiler, *FLAGS, "-O0", "-c", "set_up.cc"]]
     with ThreadPoolExecutor() as pool:
         list(pool.map(lambda command: call(command, project), commands))
@@ -50,23 +51,33 @@ def compile_project(compiler: list[str], project: Path) -> Path:
     return project / "main"
 
 
-def _unit(code_objects: list[Path], plain: list[str], gates: dict[str, str]) -> str:
+def _unit(code_objects: list[Path], plain: list[str], gates: dict[str, str], runs: dict[str, int]) -> str:
     """Code objects repeat their helper functions, so each gets a namespace, with headers kept outside."""
     headers = dict.fromkeys(name for file in code_objects for name in INCLUDE.findall(file.read_text()))
     lines = [f"#include {header}" for header in headers]
     for file in code_objects:
-        lines.append(f"namespace in_{file.stem} {{\n{_vectorisable(file.read_text())}\n}}")
-        guard = f"if (brian::{gates[file.stem]}[0]) " if file.stem in gates else ""
+        lines.append(f"namespace in_{file.stem} {{\n{_vectorisable(file.read_text(), runs)}\n}}")
+        guard = f"if ({gates[file.stem]}) " if file.stem in gates else ""
         for function in re.findall(r"^void (\w+)\(\);", file.with_suffix(".h").read_text(), re.MULTILINE):
             lines.append(f"void {function}() {{ {guard}in_{file.stem}::{function}(); }}")
     return "\n".join([*lines, *(f'#include "{name}"' for name in plain), ""])
 
 
-def _vectorisable(source: str) -> str:
-    """Tell the compiler that neurons update independently; it cannot see that through linked variables."""
-    if "rand" in source:  # draws must keep their order
+def _vectorisable(source: str, runs: dict[str, int]) -> str:
+    """Tell the compiler what it cannot see through linked variables.
+
+    Neurons update independently, and a run of them with the same index reads the same value, which needs no gather.
+    """
+    if "rand" in source or NEURON_LOOP not in source:  # draws must keep their order
         return source
-    return source.replace(NEURON_LOOP, f"\n#pragma GCC ivdep\n{NEURON_LOOP}")
+    used = {name: length for name, length in runs.items() if f"_ptr{name}[_idx]" in source}
+    for name in used:
+        source = source.replace(f"_ptr{name}[_idx]", f"_ptr{name}[_run]")
+    length = math.gcd(*used.values()) or "_N"
+    loops = (
+        f"for(int _run=0; _run<_N; _run+={length})\n#pragma GCC ivdep\nfor(int _idx=_run; _idx<_run+{length}; _idx++)"
+    )
+    return source.replace(NEURON_LOOP, loops)
 
 
 def call(command: list[str], folder: Path, environment: dict[str, str] | None = None) -> str:
