@@ -1,5 +1,8 @@
 """The figures of docs/validation.md, with enough agents to resolve each target. `make validate` prints them."""
 
+import runpy
+from pathlib import Path
+
 import numpy as np
 import pytest
 from scipy.special import softmax
@@ -9,6 +12,7 @@ from neurorl.analysis.agreement import agreement
 from neurorl.analysis.performance import Score, share_of_gain
 
 pytestmark = pytest.mark.slow
+ADAPTIVE = Path(__file__).parents[1] / "models" / "adaptive_neurons.py"
 
 # Task, its options, agents, steps.
 REWARDED = [
@@ -45,6 +49,30 @@ def test_share_of_the_algorithms_gain(network, case, seed):
 @pytest.mark.parametrize("case", PUNISHED, ids=str)
 def test_share_with_only_punishments(network, case, seed):
     assert measured_share(network, *case, seed) >= {"spiking": 0.85, "rate": 0.95}[network]
+
+
+PARTS = {
+    "adaptive value cells": ("gridworld", {"parts": [runpy.run_path(ADAPTIVE)["adaptive"]]}),
+    "Go and NoGo": ("selection", {"actor": "opal", "q0": 0.5}),
+    "track": ("track", {"lam": 0.8, "alpha_actor": 3, "steps": 1000}),
+    "water maze": ("water-maze", {"lam": 0.8, "alpha_actor": 3}),
+    "CartPole": ("gym:CartPole-v1", {"gamma": 0.95, "lam": 0.8, "alpha_actor": 0.1, "actor_rule": "gradient"}),
+}
+
+
+@pytest.mark.parametrize("name", PARTS)
+def test_share_with_other_parts(name, seed):
+    task, settings = PARTS[name]
+    comparison = neurorl.compare(task, agents=64, seed=seed, progress=False, **settings)
+    print(f"\n{name}: {comparison}")
+    assert (comparison.table.share.dropna() >= 0.85).all()
+
+
+def test_more_value_cells_resolve_a_wider_range_of_values(seed):
+    task = neurorl.make_task("gridworld", step_cost=1, goal_reward=0)
+    run = neurorl.simulate(task, "spiking", value_cells=192, dopamine_cells=128, seed=seed, progress=False)
+    print(f"\nstep costs, 192 value cells: {(found := agreement(run, neurorl.replay(run), task))}")
+    assert found["value_rms"] <= 0.04
 
 
 def test_worst_departure_from_softmax(network, seed):

@@ -46,7 +46,7 @@ def simulated(plasticity):
     sites.run_regularly("post = scripted(t, i)", when="world")
     sites.set_states({"eta": ETA, "discounting": DISCOUNTING, "forgetting": FORGETTING}, units=False)
     net.network.run((DURATION + 1) * ms, namespace={})
-    return synapses.w[:].reshape(3, 10, 2), cells.received[:]
+    return synapses.w[:].reshape(3, 10, 2).copy(), cells.received[:].copy()
 
 
 def integrated():
