@@ -157,7 +157,7 @@ def test_bad_subjects_and_files_are_set_aside_and_names_stay_text(clean, tmp_pat
 
     refused = command("fit", "short.mat", "--out", "none.csv")
     assert refused.returncode == 2 and "short.mat" in refused.stderr and not (tmp_path / "none.csv").exists()
-    assert "is one of the data files" in command("fit", "a.csv", "--out", "a.csv").stderr
+    assert "is one of the data files" in command("fit", ".", "--out", "a.csv").stderr
 
 
 @given(st.lists(st.lists(st.sampled_from(["1", "2", "0", "-1", "", "x", '"', "1,5", "12"]), max_size=5), max_size=8))

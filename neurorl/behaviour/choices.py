@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,7 @@ class Choices:
     notes: list[str]
     refused: dict[str, str]
     duplicates: dict[str, str]
+    files: Sequence[Path] = ()  # that held trials
 
     @property
     def n_states(self) -> int:

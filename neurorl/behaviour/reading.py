@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -29,12 +31,14 @@ def read_choices(data: Data, columns: Columns | None = None, arms: Sequence[Any]
     if isinstance(data, Choices):
         return data
     columns, tables, refused, notes = checked_columns(columns), {}, {}, []
-    for file, source in listed(data if isinstance(data, list | tuple) else [data]).items():
+    sources, used = listed(data if isinstance(data, list | tuple) else [data]), set()
+    for file, source in sources.items():
         try:
             for name, load in tables_in(file, source, columns):
                 try:
                     tables[name], how = _by_role(name, load(), columns)
                     notes.append(how)
+                    used.add(file)
                 except InputError as error:
                     refused[name] = str(error)
         except (InputError, OSError) as error:
@@ -49,7 +53,8 @@ def read_choices(data: Data, columns: Columns | None = None, arms: Sequence[Any]
     trials = _without(trials, refused, _faults(trials))
     if arms is None and "offer" not in trials:
         trials = _without(trials, refused, strangers(trials, find_arms(trials)))
-    return code_choices(trials, arms, [*dict.fromkeys(notes), *renamed], refused)
+    files = [source for file, source in sources.items() if file in used and isinstance(source, Path)]
+    return replace(code_choices(trials, arms, [*dict.fromkeys(notes), *renamed], refused), files=files)
 
 
 def _require_any(kept: Any, refused: dict[str, str]) -> None:

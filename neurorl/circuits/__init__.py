@@ -1,5 +1,5 @@
 """The rate and spiking networks.
 
-`anatomy`, `scale`, `mapping`, `readout`, `recording` and `runner` work in the user's process and never
-import Brian2. The other modules hold equations and wiring, and are imported by the engine's child.
+`runner` and `follower` work in the user's process, and nothing that they import imports Brian2. `network` and the
+parts that it wires hold the equations, and are imported by the engine's child.
 """

@@ -44,11 +44,11 @@ def fit(
 ) -> None:  # fmt: skip
     """Fit models to choices in MATLAB, text or Excel files, or in folders of them."""
     check_out(out)
+    choices = neurorl.read_choices(data, dict(map(split_assignment, columns)), arms.split(",") if arms else None)
     for path in filter(None, (out, regressors, plots and plots / "parameters.png")):
         check_writable(path)
-        if path.exists() and any(source.is_file() and path.samefile(source) for source in data):
+        if path.exists() and any(source.is_file() and path.samefile(source) for source in [*data, *choices.files]):
             raise neurorl.InputError(f"{path} is one of the data files")
-    choices = neurorl.read_choices(data, dict(map(split_assignment, columns)), arms.split(",") if arms else None)
     click.echo(choices)
     result = neurorl.fit(choices, models, **arguments(neurorl.fit, assignments, **options))
     free = result["parameter"].values[result["free"].any("model")]

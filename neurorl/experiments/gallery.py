@@ -19,6 +19,7 @@ from neurorl.progress import progress_bar
 from neurorl.spreading import Workers
 
 FIGURES = (
+    "overview",
     "paradigms", "dopamine-schultz", "dopamine-learning", "dopamine-probability", "dopamine-timing",
     "dopamine-delay", "dopamine-blocking", "dopamine-expectation", "interventions", "dynamic-programming", "testbed",
     "random-walk", "cliff", "planning", "two-step", "tictactoe", "volatility", "deep", "fitting",
