@@ -4,6 +4,7 @@ import json
 import os
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import xarray as xr
 
@@ -86,4 +87,10 @@ def load(path: str | os.PathLike[str]) -> xr.Dataset:
         raise InputError(f"{path} is not a neurorl result")
     if result.attrs["format_version"] > FORMAT_VERSION:
         raise InputError(f"{path} has format {result.attrs['format_version']}; upgrade neurorl to read it")
+    if "spike_time" in result and "population_cells" not in result:  # optional in format 1, as is the delay
+        highest = [
+            result["spike_neuron"].values[result["spike_population"] == k].max(initial=-1)
+            for k in range(result.sizes["population"])
+        ]
+        result = result.assign(population_cells=("population", np.add(highest, 1))).assign_attrs(outcome_delay=0.144)
     return result

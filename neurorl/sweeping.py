@@ -47,8 +47,8 @@ def sweep(
     """Each agent's `score` for every task, model and combination of the values in `grid`.
 
     `tasks` and `models` are each one or a list. A setting applies to the tasks and models that have it.
-    Every cell has the same seed. Finished cells wait in the cache,
-    so a sweep that was stopped goes on from there when it is run again.
+    Every cell has the same seed. Finished cells wait in the cache, so a sweep that was stopped goes on from there
+    when it is run again.
     """
     tasks, models = (list(x) if isinstance(x, list | tuple) else [x] for x in (tasks, models))
     grid, run = {name: list(values) for name, values in (grid or {}).items()}, Run(agents, 1, None, seed, workers)

@@ -41,5 +41,6 @@ def test_format_1_still_opens_whole():
     assert set(result.variables) >= set(xr.load_dataset(path).variables) >= {"spike_time", "rate", "delta"}
     assert len(neurorl.to_table(result)) == 2 * 3
     xr.testing.assert_allclose(result.delta, neurorl.replay(result).delta, atol=0.1)
+    assert sum(map(len, neurorl.to_neo(result).segments[0].spiketrains)) == result.sizes["spike"]
     resumed = neurorl.simulate("bandit", start_from=path, steps=1)
     xr.testing.assert_allclose(resumed.initial_critic_weights, result.critic_weights)

@@ -51,7 +51,7 @@ FREE = {
     **dict.fromkeys(("rescorla-wagner", "td", "q-learning", "sarsa", "expected-sarsa"), ("alpha", "beta")),
     **dict.fromkeys(("actor-critic", "gradient-bandit"), ("alpha", "alpha_actor")),
     **dict.fromkeys(("sample-average", "volatility"), ("beta",)),
-    "opal": ("alpha", "alpha_actor", "beta", "tonic"),
+    "opal": ("alpha", "alpha_actor", "tonic"),
     "ucb": ("bonus", "beta"),
     "kalman": ("diffusion", "beta"),
     "win-stay-lose-shift": ("win_stay", "lose_shift"),
