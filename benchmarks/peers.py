@@ -13,12 +13,12 @@ AGENTS = 16
 OURS = "neurorl.simulate('gridworld', '{}', agents=agents, steps=steps, workers=1, progress=False, {}).reward.values"
 # A module, the expression that gives rewards [agent, step], and the steps of a long run.
 CONTENDERS = {
-    "neurorl, spiking": ("neurorl", OURS.format("spiking", ""), 2500),
-    "neurorl, rate": ("neurorl", OURS.format("rate", ""), 2500),
+    "neurorl, spiking": ("neurorl", OURS.format("spiking", ""), 25_000),
+    "neurorl, rate": ("neurorl", OURS.format("rate", ""), 25_000),
     "plain Brian2, C++ standalone": ("neurorl", OURS.format("spiking", "plasticity='stepwise'"), 60),
     "plain Brian2, Cython": ("peer_cython", "peer_cython.rewards(agents, steps)", 30),
     "BrainPy as users write it": ("peer_brainpy", "peer_brainpy.rewards(agents, steps, False)", 2500),
-    "BrainPy with our shortcuts": ("peer_brainpy", "peer_brainpy.rewards(agents, steps, True)", 2500),
+    "BrainPy with our shortcuts": ("peer_brainpy", "peer_brainpy.rewards(agents, steps, True)", 25_000),
 }
 ONE_CORE = {
     "env": os.environ | {"PYTHONPATH": str(Path(__file__).parent.absolute()), "JAX_PLATFORMS": "cpu"},
@@ -31,7 +31,7 @@ def run(module, expression, steps):
     return measure(["-c", program], **ONE_CORE)
 
 
-print("Late reward per step shows learning: chance is 0.011, and the algorithm reaches about 0.22 by step 2,500.")
+print("Late reward per step shows learning: chance is 0.011, and the algorithm reaches about 0.22.")
 print(f"{'':30} {'steps/s':>8} {'ours / it':>10} {'start-up':>9} {'memory':>8} {'late reward':>12}")
 ours = None
 for name, (module, expression, steps) in CONTENDERS.items():

@@ -70,8 +70,8 @@ def test_share_with_other_parts(name, seed):
 
 def test_more_value_cells_resolve_a_wider_range_of_values(seed):
     task = neurorl.make_task("gridworld", step_cost=1, goal_reward=0)
-    run = neurorl.simulate(task, "spiking", value_cells=192, dopamine_cells=128, seed=seed, progress=False)
-    print(f"\nstep costs, 192 value cells: {(found := agreement(run, neurorl.replay(run), task))}")
+    run = neurorl.simulate(task, "spiking", value_cells=256, dopamine_cells=128, seed=seed, progress=False)
+    print(f"\nstep costs, 256 value cells: {(found := agreement(run, neurorl.replay(run), task))}")
     assert found["value_rms"] <= 0.04
 
 

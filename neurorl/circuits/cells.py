@@ -18,7 +18,7 @@ LEAKY = Neuron(
     reset="v -= 1 + reset_jitter*(2*rand() - 1)",
     initial={"v": "i % cells / cells"},
 )
-# The drive stays where the response was measured; the interneuron remembers any deficit.
+# The drive stays near the working range; the interneuron remembers any deficit.
 CALIBRATED = """
 drive = clip(drive_offset + drive_slope*{}, 0, highest_drive) : 1 (constant over dt)
 highest_drive : 1 (shared)

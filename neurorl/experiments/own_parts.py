@@ -3,7 +3,7 @@
 With Izhikevich neurons as value cells it does: their response curve is measured, and their interneuron corrects
 the rest. With raw reward in place of the TD error it learns far less, since only the last step is reinforced.
 
-Source: the tabular actor-critic on the same gridworld. The neuron's constants are those of a regular-spiking cell
+Source: the tabular actor-critic on the same gridworld. The neuron's constants are those of a fast-spiking cell
 (recalled from Izhikevich 2003; unverified).
 """
 
@@ -23,11 +23,11 @@ IZHIKEVICH = Neuron(
     "value",
     """
     dv/dt = (0.04*v**2 + 5*v + 140 - recovery + 10*drive)/ms : 1
-    drecovery/dt = 0.02*(0.2*clip(v, -100, 30) - recovery)/ms : 1
+    drecovery/dt = 0.1*(0.2*clip(v, -100, 30) - recovery)/ms : 1
     """,
     threshold="v > 30",
-    reset="v = -65; recovery += 8",
-    initial={"v": "-70 + 15*rand()", "recovery": "-14 + 8*rand()"},
+    reset="v = -65; recovery += 2",
+    initial={"v": "-70 + 15*rand()", "recovery": "-14 + 2*rand()"},
 )
 PARTS: dict[str, Part] = {"Izhikevich value cells": IZHIKEVICH, "Raw reward": Teaching("signal = outcome : 1")}
 
