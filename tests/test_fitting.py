@@ -10,6 +10,9 @@ from scipy.special import log_softmax
 
 import neurorl
 from neurorl import InputError, fit, simulate, to_table
+from neurorl.behaviour.likelihood import likelihood
+from neurorl.behaviour.models import parse_models
+from neurorl.behaviour.search import descend
 
 SHARED = Path(__file__).parents[2] / "shared" / "data"
 
@@ -52,6 +55,22 @@ def test_reference_fits(name):
     data, q0 = SHARED / (name if name == "gambling" else f"hbayesdm/{name}_exampleData.txt"), reference.q0[0]
     assert (fit(data, q0=q0).nll[0] <= reference.nll.values + 0.001).all()
     np.testing.assert_allclose(fit(data, q0=q0, alpha=0.3, beta=3).nll[0], reference.nll_at_alpha0p3_beta3)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not SHARED.exists(), reason="needs the outside data")
+def test_the_search_finds_what_150_random_starts_find():
+    options, gaps = ["+loss", "+lapse", "+forgetting+perseveration"], []
+    models = [*(f"rescorla-wagner{option}" for option in options), "actor-critic", "kalman", "win-stay-lose-shift"]
+    for data in [SHARED / "gambling", *SHARED.glob("hbayesdm/*.txt")]:
+        choices = neurorl.read_choices(data)
+        for model in parse_models(["hybrid"] if choices.two_step else models, {}):
+            subjects = np.arange(len(choices.subjects)).repeat(150)
+            starts = np.random.default_rng(0).random((len(subjects), len(model.free)))
+            best = descend(likelihood(model, choices), subjects, starts)[1].reshape(-1, 150).min(1)
+            gaps += list(fit(choices, model.name, progress=False).nll.values[0] - best)
+    print(f"\n{np.sum(np.array(gaps) > 0.001)} of {len(gaps)} fits are worse, by at most {max(gaps):.3f} nats")
+    assert np.mean(np.array(gaps) > 0.001) < 0.01
 
 
 @pytest.mark.parametrize(

@@ -36,6 +36,10 @@ def calibration_inputs(parts: str, dt: float) -> dict[str, Any]:
                 f"{DRIVES[0]:g} to {DRIVES[-1]:g} this one fires at {rates.min():g} to {rates.max():g} Hz"
             )
         slope, offset = np.polyfit(rates[working], DRIVES[working], 1)
-        line = {"drive_slope": slope, "drive_offset": offset, "highest_drive": DRIVES[np.minimum(rates, 2 * high).argmax()]}
+        line = {
+            "drive_slope": slope,
+            "drive_offset": offset,
+            "highest_drive": DRIVES[np.minimum(rates, 2 * high).argmax()],
+        }
         inputs |= {f"{neuron.population}.{name}": number for name, number in line.items()}
     return inputs

@@ -12,16 +12,19 @@ import re
 import shlex
 import shutil
 import subprocess
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from neurorl.errors import SimulationError
+from neurorl.spreading import checked_workers
 
 FLAGS = ["-std=c++17", "-w", "-I.", "-march=native", "-ffast-math"]
 NEURON_LOOP = "for(int _idx=0; _idx<_N; _idx++)"
 # Brian2 asks the system for the time after every step, for a report that we never request.
 NO_TIMING = "#include <ctime>\n#define clock() clock_t()\n"
 INCLUDE = re.compile(r"^\s*#include\s*([<\"].+[>\"])", re.MULTILINE)
+_CORES = threading.Semaphore(checked_workers(None))  # more compilers than cores would only take memory
 
 
 def find_compiler() -> list[str] | None:
@@ -81,7 +84,8 @@ def _vectorisable(source: str, runs: dict[str, int]) -> str:
 
 
 def call(command: list[str], folder: Path, environment: dict[str, str] | None = None) -> str:
-    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, errors="replace")
+    with _CORES:
+        done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, errors="replace")
     if done.returncode:
         raise SimulationError(
             f"building the network failed: {command[0]} ended with status {done.returncode}\n{done.stderr[-3000:]}"

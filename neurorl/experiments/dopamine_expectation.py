@@ -47,7 +47,7 @@ def draw(data: Data) -> Figure:
     raster_columns(rasters, data, {name: kind for name, kind in PROBES.items() if name.endswith((" 0.1", " 20"))})
     for name, offset in (("Uncued", 0), ("Cued", MEAN)):
         axes.plot(SIZES, SIZES - offset, label=None if offset else "theory", **GUIDE)
-        axes.annotate(name, (15, 15 - offset), (4, -12), textcoords="offset points")
+        axes.annotate(name, (15, 15 - offset), (-3, 3), textcoords="offset points", ha="right")
         for model in ("td", "spiking"):
             points(axes, SIZES, _responses(data, name, model), COLOURS[model], None if offset else model)
     finish(axes, "At the reward", "Reward size", "Error (reward units)", legend=True)

@@ -90,7 +90,7 @@ def draw(data: Data) -> Figure:
     figure = new_figure(12, 3.8)
     curves, *panels = figure.subplots(1, 3)
     draw_curves(curves, data, "Usual")
-    finish(curves, "Training, with usual dopamine", "Trial", "Reward per trial", legend=True)
+    finish(curves, "Training, with usual dopamine", "Trial", "Reward per trial", legend="lower right")
     for shift, (model, tests) in enumerate(curves_of(data["tests"], "model"), -1):
         points(
             panels[1],

@@ -27,7 +27,7 @@ def claims(data: Data) -> Iterator[Claim]:
 
 
 def draw(data: Data) -> Figure:
-    figure = new_figure(13, 4.8)
+    figure = new_figure(13, 5.8)
     left, right = figure.subfigures(1, 2, squeeze=False, width_ratios=[2, 1]).flat
     raster_columns(left, data, dopamine_schultz.PROBES)
     draw_curves(axes := right.subplots(), data, "Gridworld")

@@ -54,7 +54,7 @@ def draw(data: Data) -> Figure:
     track, curves, maze = figure.subplots(1, 3)
     for width, (model, values) in zip((4, 2.5, 1.2), curves_of(data["values"], "model"), strict=True):
         band(track, values, "place", COLOURS[model], model, linewidth=width)
-    track.plot(values["place"], values["exact"], "--", label="exact", **GUIDE)
+    track.plot(values["place"], values["exact"], "--", label="exact", **GUIDE | {"zorder": 3})
     finish(track, "Linear track", "Position (track lengths)", "Value (reward units)", legend=True)
     draw_curves(curves, data, "Water maze")
     finish(curves, "Water maze", "Step", "Reward per step", legend="center right")

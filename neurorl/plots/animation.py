@@ -40,6 +40,8 @@ def animate(result: xr.Dataset, path: str | os.PathLike[str], steps: int = 40) -
     finish(plan, f"{result.attrs['task']}: agent {who}", "Column", "Row")
     finish(raster, "", "Time (s)", "Dopamine neuron")
 
+    raster.locator_params("x", nbins=4)
+
     def show(step: int) -> list[Any]:
         episode = np.flatnonzero(agent["episode"].values[: step + 1] == agent["episode"].values[step])
         trail.set_data(*where[np.r_[agent["state"].values[episode[0]], agent["next_state"].values[episode]]].T[::-1])
