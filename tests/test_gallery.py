@@ -7,8 +7,8 @@ import neurorl
 from neurorl.cli import commands
 from neurorl.experiments import gallery
 
-# These build several networks each. Their features have quicker tests of their own.
-SLOW = ("overview", "deep", "own-parts", "go-nogo", "place-cells", "live", "limits")
+# These take longest; make validate checks them.
+SLOW = ("overview", "two-step", "recovery", "deep", "own-parts", "go-nogo", "place-cells", "live", "limits")
 
 
 @pytest.mark.parametrize("name", [pytest.param(x, marks=[pytest.mark.slow] * (x in SLOW)) for x in gallery.FIGURES])

@@ -40,7 +40,7 @@ def run(effort: Effort) -> Data:
 
 def claims(data: Data) -> Iterator[Claim]:
     for method, row in TOP_ROW.items():
-        worst = abs(selected(data["grid"], method=method, row=0)["value"] - row).max()
+        worst = abs(selected(data["grid"], method=method, row=0)["value"] - list(row)).max()
         yield at_most(f"Largest gap from a top row of {', '.join(map(str, row))}", method, worst, 0.0005)
     for task, method, value in data["starts"].to_numpy():
         yield near(f"Optimal start value of {task}", method, value, START_VALUES[task], 5e-7)
