@@ -78,9 +78,11 @@ def write_nwb(result: xr.Dataset, path: Path) -> None:
         trials=table("trials", trials, STEP_COLUMNS | {"reward": "the episode's total reward"}),
     )  # fmt: skip
     file.add_time_intervals(table("steps", steps, STEP_COLUMNS))
-    for name in ("agent", "population", "neuron"):
-        file.add_unit_column(name, f"the unit's {name}")
-    for labels, times in _trains(result):
-        file.add_unit(spike_times=times, **labels)
+    # Whole columns at once: adding units one by one goes through every spike in Python.
+    labels, trains = zip(*_trains(result), strict=True)
+    times = pynwb.core.VectorData(name="spike_times", description="in s", data=np.concatenate(trains))
+    ends = pynwb.core.VectorIndex(name="spike_times_index", data=np.cumsum([len(t) for t in trains]), target=times)
+    named = [pynwb.core.VectorData(name=k, description=f"its {k}", data=[x[k] for x in labels]) for k in labels[0]]
+    file.units = pynwb.misc.Units(name="units", columns=[times, ends, *named], id=np.arange(len(trains)))
     with pynwb.NWBHDF5IO(path, "w") as stream:
         stream.write(file)

@@ -9,7 +9,7 @@ from brian2.synapses.synapses import SynapticPathway
 
 from neurorl.engine.blueprint import Assembly
 
-# SplitMix64, started for each piece of code from Brian2's own generator, which takes five times as long a draw.
+# SplitMix64, started for each piece of code from Brian2's own generator, whose draws cost more.
 RAND = """
 inline double _rand(const int) {
     static uint64_t state = brian::_random_generators[0].rand() * 0x1p53;
