@@ -5,25 +5,19 @@ from typing import Any
 import numpy as np
 
 from neurorl.parameters import KALMAN, Parameter
+from neurorl.tabular.bandits import COUNT, sample_average
 from neurorl.tabular.choice import SOFTMAX, by_value, choose
 from neurorl.tabular.compiling import compiled
 from neurorl.tabular.learner import Learner, Step, Transition
 from neurorl.tabular.rules import kalman_gain
 
 MEAN = 0
-VARIANCE = COUNT = 1  # a learner has one or the other
+VARIANCE = 1
 
 
 def uniform_prior(m: np.ndarray, p: Any) -> None:
+    """The posterior is Beta(count mean, count (1 - mean)), so it learns as a sample average does."""
     m[MEAN], m[COUNT] = 0.5, 2
-
-
-def beta_bernoulli(m: np.ndarray, p: Any, t: Transition, step: Step) -> float:
-    """The posterior is Beta(count mean, count (1 - mean))."""
-    delta = t.reward - m[MEAN, t.state, t.action]
-    m[COUNT, t.state, t.action] += 1
-    m[MEAN, t.state, t.action] += delta / m[COUNT, t.state, t.action]
-    return delta
 
 
 def thompson_sample(m: np.ndarray, p: Any, s: int, step: Step) -> None:
@@ -111,7 +105,7 @@ THOMPSON = Learner(
     "Thompson sampling for rewards of 0 or 1",
     {},
     thompson_sample,
-    beta_bernoulli,
+    sample_average,
     2,
     uniform_prior,
     needs="probabilities",
